@@ -1,0 +1,1 @@
+//! Scoped browser primitives on Chromium for Tabwright.

@@ -1,0 +1,1 @@
+//! A browser host for LLM agents, with sandboxed WebAssembly actions.
