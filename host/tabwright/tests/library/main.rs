@@ -1,0 +1,1 @@
+//! The library as its users call it, on a real browser.
