@@ -1,0 +1,1 @@
+"""End-to-end tests: black-box, over the real binary and a real browser."""
