@@ -2,6 +2,8 @@
 
 mod failure;
 mod origin;
+mod secrets;
 
 pub use failure::{Code, Failure};
 pub use origin::{OriginPattern, PatternError};
+pub use secrets::{Secret, SecretKind, Secrets, Sink};
