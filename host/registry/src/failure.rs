@@ -94,4 +94,9 @@ impl Failure {
     pub fn needs(permission: impl Into<String>, message: impl Into<String>) -> Self {
         Self { needs: Some(permission.into()), ..Code::Denied.because(message) }
     }
+
+    /// The same failure, with its message led by what it is about: an action, a file, a field.
+    pub fn about(self, subject: impl fmt::Display) -> Self {
+        Self { message: format!("{subject}: {}", self.message), ..self }
+    }
 }

@@ -1,9 +1,23 @@
 //! Action declarations, validation and results for Tabwright. No browser and no WebAssembly.
 
+mod action;
 mod failure;
 mod origin;
+mod registry;
+mod result;
+mod schema;
 mod secrets;
+mod spec;
+#[cfg(test)]
+mod tests;
+mod wording;
 
+pub use action::{Action, Call};
 pub use failure::{Code, Failure};
 pub use origin::{OriginPattern, PatternError};
+pub use registry::Registry;
+pub use result::{ActionResult, Image};
+pub use schema::{Parameter, Schema, parameters};
 pub use secrets::{Secret, SecretKind, Secrets, Sink};
+pub use spec::ActionSpec;
+pub use wording::{did_you_mean, quoted, shortened};

@@ -1,0 +1,66 @@
+//! Keeps a stranger's schema small and self-contained, however its references multiply.
+
+use serde_json::Value;
+
+use super::shape::resolve;
+use crate::{Code, Failure, quoted};
+
+/// The most JSON values in a schema, with its references written out.
+const MOST_VALUES: usize = 50_000;
+/// The deepest nesting of a schema, with its references written out.
+const DEEPEST: usize = 100;
+
+pub(super) struct Survey<'a> {
+    pub recursive: bool,
+    root: &'a Value,
+    values: usize,
+    path: Vec<&'a Value>,
+}
+
+pub(super) fn check(root: &Value) -> Result<Survey<'_>, Failure> {
+    let mut survey = Survey { recursive: false, root, values: 0, path: Vec::new() };
+    survey.visit(root)?;
+    Ok(survey)
+}
+
+impl<'a> Survey<'a> {
+    fn visit(&mut self, value: &'a Value) -> Result<(), Failure> {
+        self.values += 1;
+        if self.values > MOST_VALUES || self.path.len() > DEEPEST {
+            return Err(Code::Limit.because(format!(
+                "the schema is too large: with its references written out, the limit is {MOST_VALUES} values, {DEEPEST} deep"
+            )));
+        }
+        self.path.push(value);
+        match value {
+            Value::Array(items) => items.iter().try_for_each(|item| self.visit(item))?,
+            Value::Object(members) => {
+                members.iter().try_for_each(|(key, member)| self.member(key, member))?
+            }
+            _ => {}
+        }
+        self.path.pop();
+        Ok(())
+    }
+
+    fn member(&mut self, key: &str, value: &'a Value) -> Result<(), Failure> {
+        let refuse = |text: &str| {
+            Code::Invalid.because(format!(
+                "the schema cannot use {key} {}; a reference must be a $ref into the same schema, such as #/$defs/item",
+                quoted(text)
+            ))
+        };
+        match (key, value.as_str()) {
+            ("$ref", Some(reference)) => {
+                let target = resolve(self.root, reference).ok_or_else(|| refuse(reference))?;
+                let cycle = self.path.iter().any(|ancestor| std::ptr::eq(*ancestor, target));
+                self.recursive |= cycle;
+                if cycle { Ok(()) } else { self.visit(target) }
+            }
+            // These would make a reference mean something other than what was surveyed.
+            ("$dynamicRef" | "$recursiveRef", Some(text)) => Err(refuse(text)),
+            ("$id", Some(text)) if self.path.len() > 1 => Err(refuse(text)),
+            _ => self.visit(value),
+        }
+    }
+}

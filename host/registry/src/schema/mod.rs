@@ -1,0 +1,55 @@
+//! JSON Schemas: made from Rust types, compiled safely, and used to read a model's arguments.
+
+mod bounds;
+mod derive;
+mod explain;
+mod shape;
+mod signature;
+mod tolerant;
+
+use serde_json::Value;
+
+pub(crate) use self::derive::derive;
+use self::shape::Shape;
+pub(crate) use self::signature::signature;
+pub use self::signature::{Parameter, parameters};
+use crate::{Code, Failure, shortened};
+
+/// A compiled JSON Schema. Its references reach nothing outside it.
+pub struct Schema {
+    source: Value,
+    validator: jsonschema::Validator,
+    recursive: bool,
+}
+
+impl Schema {
+    /// Compiles a schema that may come from a stranger.
+    pub fn compile(source: Value) -> Result<Self, Failure> {
+        let recursive = bounds::check(&source)?.recursive;
+        let validator = jsonschema::options().offline().build(&source).map_err(|error| {
+            let (place, why) = (error.instance_path().to_string(), error.to_string());
+            Code::Invalid
+                .because(format!("the schema is not valid JSON Schema at #{place}: {}", shortened(&why, 200)))
+        })?;
+        Ok(Self { source, validator, recursive })
+    }
+
+    /// Checks `value` as it is. The error is about the first field that is wrong.
+    pub fn validate(&self, value: &Value) -> Result<(), Failure> {
+        if self.validator.is_valid(value) {
+            return Ok(());
+        }
+        Err(Code::Invalid.because(explain::first(self.validator.iter_errors(value), Shape::of(&self.source))))
+    }
+
+    /// Reads an object of arguments as models send it (`"3"` for 3, `null` for nothing, JSON in a string,
+    /// a bare value) wherever the schema leaves one reading, then validates it.
+    pub fn read(&self, arguments: Value) -> Result<Value, Failure> {
+        let arguments = tolerant::read(arguments, &Shape::of(&self.source));
+        self.validate(&arguments).map(|()| arguments)
+    }
+
+    pub(crate) fn is_recursive(&self) -> bool {
+        self.recursive
+    }
+}

@@ -1,0 +1,81 @@
+//! A schema's parameters in few words, for prompts and documentation.
+
+use std::ops::Range;
+
+use serde_json::Value;
+
+use super::shape::Shape;
+
+/// Objects deeper than this are just `object`.
+const DEEPEST: usize = 4;
+/// How many objects one signature spells out, since a recursive schema has no end of them.
+const MOST_OBJECTS: usize = 32;
+
+/// One parameter of an action, as a reader sees it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Parameter<'a> {
+    /// Its name.
+    pub name: &'a str,
+    /// Its type, such as `string`, `"left"|"right"` or `[{target: string}]`.
+    pub kind: String,
+    /// Whether it has to be given.
+    pub required: bool,
+    /// What it is when it is not given.
+    pub default: Option<&'a Value>,
+    /// What it means.
+    pub description: Option<&'a str>,
+}
+
+/// The parameters that `schema` declares.
+pub fn parameters(schema: &Value) -> Vec<Parameter<'_>> {
+    members(&Shape::of(schema), 0, &mut (0..MOST_OBJECTS))
+}
+
+pub(crate) fn signature(schema: &Value) -> String {
+    list(&parameters(schema))
+}
+
+fn members<'a>(shape: &Shape<'a>, depth: usize, budget: &mut Range<usize>) -> Vec<Parameter<'a>> {
+    let parameter = |name| {
+        let property = shape.property(name);
+        let default = property.all("default").find(|default| !default.is_null());
+        let description = property.all("description").find_map(Value::as_str);
+        Parameter {
+            name,
+            kind: kind(&property, depth + 1, budget),
+            required: shape.requires(name),
+            default,
+            description,
+        }
+    };
+    shape.names().into_iter().map(parameter).collect()
+}
+
+fn kind(shape: &Shape<'_>, depth: usize, budget: &mut Range<usize>) -> String {
+    let kinds: Vec<String> = if shape.is_enumeration() {
+        shape.choices().filter(|choice| !choice.is_null()).map(ToString::to_string).collect()
+    } else {
+        let named = |name: &str| match name {
+            "array" if depth < DEEPEST => format!("[{}]", kind(&shape.item(0), depth + 1, budget)),
+            "object" if depth < DEEPEST && !shape.names().is_empty() && budget.next().is_some() => {
+                format!("{{{}}}", list(&members(shape, depth, budget)))
+            }
+            other => other.to_owned(),
+        };
+        shape.types().into_iter().filter(|name| *name != "null").map(named).collect()
+    };
+    if kinds.is_empty() { "any".to_owned() } else { kinds.join("|") }
+}
+
+fn list(parameters: &[Parameter<'_>]) -> String {
+    let one = |parameter: &Parameter<'_>| {
+        let optional = if parameter.required { "" } else { "?" };
+        let default = parameter.default.map(|default| format!(" = {default}")).unwrap_or_default();
+        let about = parameter
+            .description
+            .map(|text| format!(" ({})", text.trim_end_matches('.')))
+            .unwrap_or_default();
+        format!("{}{optional}: {}{default}{about}", parameter.name, parameter.kind)
+    };
+    parameters.iter().map(one).collect::<Vec<_>>().join(", ")
+}
