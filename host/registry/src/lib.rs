@@ -1,6 +1,7 @@
 //! Action declarations, validation and results for Tabwright. No browser and no WebAssembly.
 
 mod action;
+mod dialect;
 mod failure;
 mod origin;
 mod registry;
@@ -13,6 +14,7 @@ mod tests;
 mod wording;
 
 pub use action::{Action, Call};
+pub use dialect::Dialect;
 pub use failure::{Code, Failure};
 pub use origin::{OriginPattern, PatternError};
 pub use registry::Registry;

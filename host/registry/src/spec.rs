@@ -28,6 +28,8 @@ pub struct ActionSpec {
     pub start_url: Option<Url>,
     /// It leaves the page as it is, so no snapshot follows it.
     pub read_only: bool,
+    /// It can change something other than the page, so it is not harmless even if `read_only`.
+    pub writes_elsewhere: bool,
     /// It ends a list of actions, since later ones were chosen for a page that may be gone.
     pub terminates_sequence: bool,
     /// The JSON Schema of its result's `data`.
