@@ -1,0 +1,3 @@
+export default function Reports({ Remote }) {
+  return <Remote path="/api?say=Sales are up" />;
+}

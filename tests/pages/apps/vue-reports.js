@@ -1,0 +1,1 @@
+export default { template: `<Remote path="/api?say=Sales are up" />` };

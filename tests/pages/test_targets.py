@@ -1,0 +1,79 @@
+"""A target names one element, in any of its five spellings."""
+
+import re
+
+import pytest
+
+from tests.pages.parts import button
+
+
+@pytest.mark.parametrize("target", ["text=Save", 'role=button[name="Save"]', "main > button:last-child"])
+def test_an_exact_match_wins_over_a_longer_one(host, server, visit, target):
+    visit(f"<main>{button('Save as draft')}{button('Save')}</main>")
+    host.do("click", target=target)
+    assert server.notes == ["Save"]
+
+
+def test_index_is_a_ref(host, server, visit):
+    page = visit(button("One") + button("Two"))
+    host.do("click", index=int(page.ref("Two")[1:]))
+    assert server.notes == ["Two"]
+
+
+def test_several_matches_are_listed_with_refs_that_work(host, server, visit):
+    visit('<button onclick="note(1)">Delete</button><button onclick="note(2)">Delete</button>')
+    refused = host.fails("click", target="text=Delete")
+    assert refused["code"] == "ambiguous"
+    _, second = dict.fromkeys(re.findall(r"\be\d+\b", refused["error"]))
+    host.do("click", target=second)
+    assert server.notes == [2]
+
+
+def test_a_hidden_twin_is_no_ambiguity(host, server, visit):
+    visit('<button hidden onclick="note(1)">Menu</button><button onclick="note(2)">Menu</button>')
+    host.do("click", target="text=Menu")
+    assert server.notes == [2]
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("<button><b>Get</b>\n   <i>started</i></button>", "Get started"),
+        ("<button>Get&nbsp;started</button>", "Get started"),
+        ("<input type=submit value='Get started'>", "Get started"),
+        ('<button>Say "hi" (it\'s [1] \\ ${x})</button>', 'Say "hi" (it\'s [1] \\ ${x})'),
+        ("<button>送信 🚀</button><script>// 送信 🚀</script>", "送信 🚀"),
+    ],
+)
+def test_text_is_matched_as_it_reads(host, server, visit, html, text):
+    visit(html + "<script>onclick = e => note(!!e.target.closest('button, input'))</script>")
+    host.do("click", target=f"text={text}")
+    assert server.notes == [True]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<label>Email <input id=it></label>",
+        "<label for=it>Email</label><input id=it>",
+        "<label for=it>Email: *</label><input id=it>",
+        "<input id=it aria-label=Email>",
+        "<p id=caption>Email</p><input id=it aria-labelledby=caption>",
+    ],
+)
+def test_a_label_names_its_field(host, visit, html):
+    visit("<label>Name <input></label>" + html)
+    host.do("input", target="label=Email", text="a@example.com")
+    assert host.js("it.value") == "a@example.com"
+
+
+@pytest.mark.parametrize("target", ["div[", "", "role=", "text="])
+def test_a_malformed_target_is_refused(host, visit, target):
+    visit(button("Go"))
+    assert host.fails("click", target=target)["code"] == "invalid"
+
+
+def test_a_ref_that_was_never_given_hits_nothing(host, server, visit):
+    visit(button("Go"))
+    assert host.fails("click", target="e99999999")["code"] in ("not-found", "stale")
+    assert server.notes == []
