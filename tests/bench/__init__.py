@@ -1,0 +1,1 @@
+"""Times Tabwright beside its peers. Run `python -m tests.bench --help`."""

@@ -1,0 +1,145 @@
+"""What plugins cost: a call, a large read, and start-up with many installed."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from functools import partial
+from pathlib import Path
+
+from tests.support import BINARY, Server, environment
+
+from .. import pages
+from ..lab import Lab, run
+from ..measuring import Cell, NewCell, interleave
+from ..report import figure, ratio, table
+from ..tools import Floor, Tabwright
+
+PROBES = Path(__file__).parent.parent / "probes"
+RUST_NAME = "rustprobe000"
+
+# By language: the plugin's name, the source that the probe replaces in the template, and the target in ms.
+LANGUAGES = {
+    "rust": (RUST_NAME, "src/lib.rs", 0.1),
+    "js": ("jsprobe", "plugin.js", 0.5),
+    "python": ("pythonprobe", "plugin.py", 2.0),
+}
+
+# A call is short beside the noise of a pipe, so it takes more samples than a step.
+MORE_SAMPLES = 40
+
+
+def build(lab: Lab, language: str, name: str, source: str | None = None) -> Path:
+    """The language's template, with a probe in place of its `source`."""
+    probe = PROBES / Path(source).name if source else None
+
+    def make(folder: Path) -> None:
+        shutil.rmtree(folder / name, ignore_errors=True)
+        run(BINARY, "plugin", "new", name, "--lang", language, cwd=folder)
+        if probe and source:
+            shutil.copy(probe, folder / name / source)
+        run(BINARY, "plugin", "build", name, cwd=folder)
+
+    return lab.once(name, probe.read_text() if probe else language, make) / name / f"{name}.wasm"
+
+
+def probe(lab: Lab, language: str) -> Path:
+    name, source, _ = LANGUAGES[language]
+    return build(lab, language, name, source)
+
+
+@contextmanager
+def loaded(lab: Lab, files: list[Path], url: str) -> Iterator[Tabwright]:
+    """Compiles ahead, into a home that is kept, since that can take longer than a step may."""
+    flags, home = [*(f"--plugin={file}" for file in files), "--approve"], lab.folder / "home"
+    subprocess.run([BINARY, "actions", *flags], env=environment(home), stdout=subprocess.DEVNULL, check=True)
+    with closing(Tabwright(lab)) as tool:
+        tool.start(*flags, home=home)
+        tool.navigate(url)
+        yield tool
+
+
+def race(
+    calls: Mapping[str, Callable[[], str]], new_cell: NewCell, shows: str = "", pause: float = 0
+) -> dict[str, Cell]:
+    cells = {name: new_cell() for name in calls}
+
+    def work(name: str) -> Iterator[None]:
+        for _ in cells[name].turns():
+            cells[name].time(calls[name], shows=shows)
+            yield
+
+    interleave({name: (cell, work(name)) for name, cell in cells.items()}, pause)
+    return cells
+
+
+def many(new_cell: NewCell) -> Cell:
+    cell = new_cell()
+    cell.repeats *= MORE_SAMPLES
+    return cell
+
+
+def call(lab: Lab, new_cell: NewCell) -> str:
+    files = [probe(lab, language) for language in LANGUAGES]
+    with Server() as server, loaded(lab, files, server.page(pages.SMALL)) as tool:
+        calls = {language: partial(tool.client.call, f"{name}_nothing") for language, (name, *_) in LANGUAGES.items()}
+        cells = race({"built-in": partial(tool.client.call, "console"), **calls}, partial(many, new_cell))
+    base = cells["built-in"].median or 0
+    rows = [
+        [language, figure(cells[language]), figure((cells[language].median or base) - base), figure(target)]
+        for language, (*_, target) in LANGUAGES.items()
+    ]
+    header = ["An action that does nothing, ms", "Round trip", "Added", "Target"]
+    return table(header, [["built-in (`console`, empty)", figure(base), "", ""], *rows])
+
+
+def languages(lab: Lab, new_cell: NewCell) -> str:
+    names = {language: f"hello{language}" for language in ("rust", "js", "python", "go", "c")}
+    files = [build(lab, language, name) for language, name in names.items()]
+    with Server() as server, loaded(lab, files, server.page(pages.SMALL)) as tool:
+        calls = {language: partial(tool.client.call, f"{name}_title") for language, name in names.items()}
+        cells = race(calls, partial(many, new_cell), shows="Orders")
+    return table(["Each language's template, ms", *cells], [["Read the title", *map(figure, cells.values())]])
+
+
+def rows(lab: Lab, new_cell: NewCell) -> str:
+    script = """[...document.querySelectorAll("tr")].map(row =>
+        ["td:nth-child(1)", "a", "span"].map(cell => row.querySelector(cell).innerText))"""
+    with Server() as server, closing(Floor(lab)) as floor:
+        url = server.page(pages.orders(100_000))
+        floor.start()
+        floor.navigate(url)
+        with loaded(lab, [probe(lab, "rust")], url) as tool:
+            calls: dict[str, Callable[[], str]] = {
+                "plugin": partial(tool.client.call, f"{RUST_NAME}_rows"),
+                "bare": lambda: f"{len(floor.evaluate(script))} rows",
+            }
+            plugin, bare = race(calls, new_cell, shows="10000 rows", pause=0.05).values()
+    header = ["ms", "Rust plugin", "Bare `Runtime.evaluate`", "Ours / bare", "Target"]
+    return table(header, [["Read 10,000 rows", figure(plugin), figure(bare), ratio(plugin.median, bare.median), "2x"]])
+
+
+def start(lab: Lab, new_cell: NewCell) -> str:
+    wasm = probe(lab, "rust").read_bytes()
+
+    def install(home: Path) -> None:
+        for number in range(200):
+            file = lab.scratch() / "copy.wasm"
+            file.write_bytes(wasm.replace(RUST_NAME.encode(), f"rustprobe{number:03}".encode()))
+            add = [str(BINARY), "plugin", "add", str(file), "--approve"]
+            subprocess.run(add, env=environment(home), stdin=subprocess.DEVNULL, capture_output=True, check=True)
+
+    def list_tools(home: Path | None) -> str:
+        tool = Tabwright(lab)
+        running.append(tool)
+        tool.start(home=home)
+        return "\n".join(entry["name"] for entry in tool.client.request("tools/list")["tools"])
+
+    home, running = lab.once("200-plugins", str(os.stat(probe(lab, "rust")).st_mtime), install), list[Tabwright]()
+    cells = race({"none": partial(list_tools, None), "all": partial(list_tools, home)}, new_cell, pause=0.05)
+    cells["all"].confirm(list_tools(home).count("_nothing"), 200)
+    for tool in running:
+        tool.close()
+    header = ["ms", "No plugins", "200 plugins", "Target"]
+    return table(header, [["From start to the answer of `tools/list`", *map(figure, cells.values()), "50"]])
