@@ -73,6 +73,24 @@ impl OriginPattern {
         host_fits && port_fits && (self.schemes == scheme || self.schemes == Schemes::Both)
     }
 
+    /// The origins that both patterns match, if there are any.
+    pub fn intersection(&self, other: &Self) -> Option<Self> {
+        fn narrower<'a, T>(a: &'a T, b: &'a T, covers: impl Fn(&T, &T) -> bool) -> Option<&'a T> {
+            if covers(a, b) { Some(b) } else { covers(b, a).then_some(a) }
+        }
+        let schemes = *narrower(&self.schemes, &other.schemes, |a, b| a == b || *a == Schemes::Both)?;
+        let hosts = narrower(&self.hosts, &other.hosts, |a, b| match (a, b) {
+            (Hosts::Under(apex), Hosts::Under(name) | Hosts::Exact(Host::Domain(name))) => {
+                name == apex || name.ends_with(&format!(".{apex}"))
+            }
+            _ => a == b || *a == Hosts::Any,
+        })?;
+        let on_scheme = |ports| if let Ports::Exact(port) = ports { Ports::on(schemes, port) } else { ports };
+        let ports =
+            *narrower(&on_scheme(self.ports), &on_scheme(other.ports), |a, b| a == b || *a == Ports::Any)?;
+        Some(Self { schemes, hosts: hosts.clone(), ports })
+    }
+
     /// Whether it matches every host, or a whole public suffix such as `*.co.uk`.
     pub fn is_broad(&self) -> bool {
         match &self.hosts {

@@ -81,7 +81,8 @@ impl Secret {
     ) -> Result<Self, Failure> {
         let invalid = |problem: &str| Code::Invalid.because(format!("the secret {name:?} {problem}"));
         if !Self::is_name(name) {
-            return Err(invalid("needs a name of 1 to 64 letters, digits, _, - or ."));
+            // The name is not repeated: `NAME=VALUE` is an easy mistake.
+            return Err(Code::Invalid.because("a secret needs a name of 1 to 64 letters, digits, _, - or ."));
         }
         if value.trim().is_empty() {
             return Err(invalid("has an empty value"));

@@ -60,6 +60,21 @@ impl Secrets {
         }
     }
 
+    /// Redacts the stretches of text in any content. Short stretches of binary data are left alone.
+    pub fn redact_bytes(&self, content: Vec<u8>) -> Vec<u8> {
+        if self.is_empty() {
+            return content;
+        }
+        let mut redacted = Vec::with_capacity(content.len());
+        for chunk in content.utf8_chunks() {
+            let text = chunk.valid();
+            let is_text = text.len() >= DISTINCTIVE || text.len() == content.len();
+            redacted.extend_from_slice(if is_text { self.redact(text) } else { text.into() }.as_bytes());
+            redacted.extend_from_slice(chunk.invalid());
+        }
+        redacted
+    }
+
     /// Redacts every string in a JSON value, and says whether it changed.
     pub fn redact_json(&self, value: &mut Value) -> bool {
         if self.is_empty() {
