@@ -149,13 +149,17 @@ impl<C> Call<C> {
         if result.success == Some(true) && !result.is_done {
             return Err(broken("success without is_done; leave success unset unless the task is over"));
         }
-        // An action chooses both its schema and its data, and a recursive pair can take exponential time.
-        if let Some(schema) = self.schemas.output.as_ref().filter(|schema| !schema.is_recursive())
+        if let Some(schema) = self.schemas.output.as_ref()
             && result.error.is_none()
         {
             let data =
                 result.data.as_ref().ok_or_else(|| broken("no data, though it declares an output schema"))?;
-            schema.validate(data).map_err(|why| broken(&format!("data outside its output schema: {why}")))?;
+            // An action chooses both its schema and its data, and some pairs would take hours.
+            if schema.is_quick_on(data) {
+                schema
+                    .validate(data)
+                    .map_err(|why| broken(&format!("data outside its output schema: {why}")))?;
+            }
         }
         Ok(result)
     }

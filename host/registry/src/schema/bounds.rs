@@ -9,21 +9,41 @@ use crate::{Code, Failure, quoted};
 const MOST_VALUES: usize = 50_000;
 /// The deepest nesting of a schema, with its references written out.
 const DEEPEST: usize = 100;
+/// The most regular expressions in a schema, with its references written out.
+const MOST_PATTERNS: usize = 500;
+/// The most backtracking for one match. Only look-around and back-references need any.
+pub(super) const BACKTRACKS: usize = 20_000;
 
 pub(super) struct Survey<'a> {
-    pub recursive: bool,
+    recursive: bool,
+    patterns: usize,
     root: &'a Value,
     values: usize,
     path: Vec<&'a Value>,
 }
 
 pub(super) fn check(root: &Value) -> Result<Survey<'_>, Failure> {
-    let mut survey = Survey { recursive: false, root, values: 0, path: Vec::new() };
+    let mut survey = Survey { recursive: false, patterns: 0, root, values: 0, path: Vec::new() };
     survey.visit(root)?;
     Ok(survey)
 }
 
+/// The values in some data, with a long string counting as many.
+pub(super) fn size(data: &Value) -> usize {
+    1 + match data {
+        Value::String(text) => text.len() / 64,
+        Value::Array(items) => items.iter().map(size).sum(),
+        Value::Object(members) => members.values().map(size).sum(),
+        _ => 0,
+    }
+}
+
 impl<'a> Survey<'a> {
+    /// The most steps that checking one value can take. Under recursion there is no such bound.
+    pub fn steps_per_value(&self) -> usize {
+        if self.recursive { usize::MAX } else { self.values + self.patterns * BACKTRACKS }
+    }
+
     fn visit(&mut self, value: &'a Value) -> Result<(), Failure> {
         self.values += 1;
         if self.values > MOST_VALUES || self.path.len() > DEEPEST {
@@ -50,6 +70,14 @@ impl<'a> Survey<'a> {
                 quoted(text)
             ))
         };
+        self.patterns += match (key, value) {
+            ("pattern", Value::String(_)) => 1,
+            ("patternProperties", Value::Object(patterns)) => patterns.len(),
+            _ => 0,
+        };
+        if self.patterns > MOST_PATTERNS {
+            return Err(Code::Limit.because(format!("the schema has more than {MOST_PATTERNS} patterns")));
+        }
         match (key, value.as_str()) {
             ("$ref", Some(reference)) => {
                 let target = resolve(self.root, reference).ok_or_else(|| refuse(reference))?;

@@ -19,19 +19,25 @@ use crate::{Code, Failure, shortened};
 pub struct Schema {
     source: Value,
     validator: jsonschema::Validator,
-    recursive: bool,
+    steps_per_value: usize,
 }
 
 impl Schema {
     /// Compiles a schema that may come from a stranger.
     pub fn compile(source: Value) -> Result<Self, Failure> {
-        let recursive = bounds::check(&source)?.recursive;
-        let validator = jsonschema::options().offline().build(&source).map_err(|error| {
-            let (place, why) = (error.instance_path().to_string(), error.to_string());
-            Code::Invalid
-                .because(format!("the schema is not valid JSON Schema at #{place}: {}", shortened(&why, 200)))
-        })?;
-        Ok(Self { source, validator, recursive })
+        let steps_per_value = bounds::check(&source)?.steps_per_value();
+        let patterns = jsonschema::PatternOptions::fancy_regex().backtrack_limit(bounds::BACKTRACKS);
+        let validator =
+            jsonschema::options().offline().with_pattern_options(patterns).build(&source).map_err(
+                |error| {
+                    let (place, why) = (error.instance_path().to_string(), error.to_string());
+                    Code::Invalid.because(format!(
+                        "the schema is not valid JSON Schema at #{place}: {}",
+                        shortened(&why, 200)
+                    ))
+                },
+            )?;
+        Ok(Self { source, validator, steps_per_value })
     }
 
     /// Checks `value` as it is. The error is about the first field that is wrong.
@@ -49,7 +55,8 @@ impl Schema {
         self.validate(&arguments).map(|()| arguments)
     }
 
-    pub(crate) fn is_recursive(&self) -> bool {
-        self.recursive
+    /// Whether validating `value` is sure to take no more than about a second.
+    pub(crate) fn is_quick_on(&self, value: &Value) -> bool {
+        self.steps_per_value.saturating_mul(bounds::size(value)) <= 100_000_000
     }
 }
