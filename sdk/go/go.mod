@@ -1,0 +1,3 @@
+module tabwright
+
+go 1.24

@@ -1,0 +1,89 @@
+import { Failure, lowerFailure } from "./failure.ts";
+import { lowerOutcome } from "./outcome.ts";
+import { jsonSchema, parse, type Schema } from "./schema.ts";
+
+/** One action. Its name is its key in {@link Plugin.actions}. */
+export interface Action<Params> {
+  /** What it does, written for a model that has to choose an action. */
+  description: string;
+  /** An object schema, such as `z.object({ … })`. */
+  params?: Schema<Params>;
+  /** An object schema of the JSON that it returns. */
+  output?: Schema<unknown>;
+  /** It leaves the page as it is. */
+  readOnly?: boolean;
+  /** Later steps of the same list are skipped. */
+  terminatesSequence?: boolean;
+  /** It is offered on these origins only. */
+  domains?: string[];
+  /** Opened first when the page is outside `domains`. */
+  startUrl?: string;
+  /** The time that it asks for. */
+  timeoutMs?: number;
+  /** Returns text, any JSON value, an `Outcome`, or nothing. It cannot be `async`. */
+  run: (params: Params) => unknown;
+}
+
+/** A plugin's manifest and actions. */
+export interface Plugin {
+  /** Lower-case letters and digits. */
+  name: string;
+  version?: string;
+  description?: string;
+  /** What it asks the operator for, such as `read` and `origin:current`. */
+  permissions?: string[];
+  /** An object schema of the operator's settings, which `context.settings` reads. */
+  settings?: Schema<unknown>;
+  /** By name: lower-case letters, digits and `_`. */
+  actions: Record<string, Action<unknown>>;
+}
+
+/** Declares an action, and types the argument of `run` from `params`. */
+export function action<Params = Record<string, never>>(declared: Action<Params>): Action<unknown> {
+  return declared as Action<unknown>;
+}
+
+/** Declares the plugin. Make it the default export of plugin.js or plugin.ts. */
+export function plugin(declared: Plugin): unknown {
+  const { name, version = "0.1.0", description = "", permissions = [], settings, actions } = declared;
+  // Made now, so that a schema with no JSON form fails the build and not the user.
+  const manifest = {
+    name,
+    version,
+    description,
+    permissions,
+    actions: Object.entries(actions).map(([name, action]) => spec(name, action)),
+    extra: JSON.stringify({ settings_schema: settings && jsonSchema(settings, "input") }),
+  };
+  return {
+    describe: (): object => manifest,
+    run(name: string, params: string): object {
+      try {
+        const action = actions[name];
+        if (!action) throw new Failure("unknown-action", `no action is named ${name}`);
+        return lowerOutcome(action.run(action.params ? parse(action.params, params) : {}));
+      } catch (error) {
+        throw lowerFailure(error);
+      }
+    },
+  };
+}
+
+function spec(name: string, action: Action<unknown>): object {
+  if (!action.description) throw new TypeError(`give the action ${name} a description: models choose by it`);
+  const params = action.params && jsonSchema(action.params, "input");
+  return {
+    name,
+    description: action.description,
+    // Schema libraries drop unknown keys, which would hide a misspelt parameter from the model.
+    schema: JSON.stringify({ type: "object", properties: {}, additionalProperties: false, ...params }),
+    domains: action.domains ?? [],
+    extra: JSON.stringify({
+      read_only: action.readOnly,
+      terminates_sequence: action.terminatesSequence,
+      start_url: action.startUrl,
+      timeout_ms: action.timeoutMs,
+      output_schema: action.output && jsonSchema(action.output, "output"),
+    }),
+  };
+}
