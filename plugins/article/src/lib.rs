@@ -1,0 +1,81 @@
+//! The main text of a page without its menus and adverts, by a port of Mozilla's Readability.
+
+use dom_smoothie::{Config, Readability, ReadabilityError, TextMode};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use tabwright_plugin::{Failure, Outcome, Result, action, json, page, plugin};
+
+plugin! { permissions: ["origin:current", "read"], actions: [read] }
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Format {
+    #[default]
+    Markdown,
+    Text,
+}
+
+/// Returns the main text of the current page, without menus, adverts or comments, and its title,
+/// author and date.
+#[action(read_only)]
+fn read(
+    /// By default, markdown.
+    format: Option<Format>,
+    /// The character at which to go on with a long article.
+    #[default(0)]
+    start: usize,
+    #[default(30_000)]
+    #[schemars(range(min = 1, max = 1_000_000))]
+    max_chars: usize,
+) -> Result<Outcome> {
+    let url = page::current()?.url;
+    let html = page::content(page::Format::Html, None)?;
+    let text_mode = match format.unwrap_or_default() {
+        Format::Markdown => TextMode::Markdown,
+        Format::Text => TextMode::Formatted,
+    };
+    let config = Config { text_mode, ..Config::default() };
+    let article = match Readability::new(html, Some(&url), Some(config))?.parse() {
+        Ok(article) if !article.text_content.trim().is_empty() => article,
+        Ok(_) | Err(ReadabilityError::GrabFailed) => {
+            return Err(Failure::new("not-found", "this page has no article; extract reads any page").into());
+        }
+        Err(error) => return Err(error.into()),
+    };
+
+    let whole = article.text_content.trim();
+    let length = whole.chars().count();
+    if start >= length {
+        return Err(
+            Failure::new("invalid", format!("start is past the article's {length} characters")).into()
+        );
+    }
+    let text: String = whole.chars().skip(start).take(max_chars).collect();
+    let next_start = Some(start + max_chars).filter(|&end| end < length);
+
+    let credits = [&article.byline, &article.site_name, &article.published_time];
+    let credits: Vec<_> = credits.into_iter().flatten().map(|credit| credit.trim()).collect();
+    let rest = next_start.map(|end| format!("[{} more characters: go on with start={end}]", length - end));
+    let parts = [&format!("# {}", article.title), &credits.join(" · "), &text, &rest.unwrap_or_default()];
+    let parts: Vec<_> = parts.into_iter().map(String::as_str).filter(|part| !part.is_empty()).collect();
+    Ok(Outcome {
+        content: Some(parts.join("\n\n")),
+        content_once: true,
+        long_term_memory: Some(format!("Read the article \"{}\" at {url}", article.title)),
+        data: Some(json!({
+            "url": url,
+            "title": article.title,
+            "author": article.byline,
+            "site": article.site_name,
+            "published": article.published_time,
+            "modified": article.modified_time,
+            "language": article.lang,
+            "excerpt": article.excerpt,
+            "image": article.image,
+            "length": length,
+            "text": text,
+            "next_start": next_start,
+        })),
+        ..Outcome::default()
+    })
+}

@@ -1,0 +1,93 @@
+// Tells a cookie banner, and its buttons, from the rest of a page.
+
+import { page } from "tabwright-plugin";
+import { ABOUT_COOKIES, ACCEPT, DECLINE, MANAGE, MENTIONS_COOKIES, NOT_FREE, SAVE, VENDOR_DECLINE } from "./words.ts";
+
+export interface Banner {
+  target: string;
+  accept?: page.Element;
+  decline?: page.Element;
+  manage?: page.Element;
+  save?: page.Element;
+}
+
+const BUTTON = "button, a, input[type=button], input[type=submit], [role=button], [onclick]";
+const HINTS = ["cookie", "consent", "gdpr", "cmp", "privacy"].flatMap((hint) =>
+  ["id", "class", "aria-label"].map((attribute) => `[${attribute}*=${hint} i]`),
+);
+/** Boxes that say what they are, and others that merely hold a button and none of the page's own content. */
+const NAMED = `:is(${HINTS}):not(html, body, main, article, a, button):not(:has(main, article))`;
+const DIALOG = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
+const PLAIN =
+  `:is(div, section, aside, footer, form):has(> :is(${BUTTON}), > * > :is(${BUTTON}), > * > * > button)` +
+  ":not(:has(main, article, h1, nav, table))";
+/** A vendor's frame holds nothing but the banner. */
+const FRAME = "iframe";
+const MAX_PLAIN_CHARS = 3_000;
+
+export function visible(target: string, within?: string): page.Element[] {
+  return page.find(target, { within }).filter(({ states }) => states.includes("visible"));
+}
+
+export function findBanner(): Banner | undefined {
+  const [decline] = visible(VENDOR_DECLINE);
+  if (decline) return { target: decline.target, decline };
+  const banners = candidates(ABOUT_COOKIES).filter(({ accept, decline }) => accept || decline);
+  return banners.find(({ decline }) => decline) ?? banners.find(({ manage }) => manage) ?? banners[0];
+}
+
+/** The settings behind a banner, which may speak only of purposes. */
+export function findPanel(): Banner | undefined {
+  const [decline] = visible(VENDOR_DECLINE);
+  if (decline) return { target: decline.target, decline };
+  const panels = candidates(/cookie|consent|analyti|statisti|marketing|advertis|purposes|partners|tracking/i);
+  // The widest one with the Save button has all the switches.
+  return panels.find(({ decline }) => decline) ?? panels.findLast(({ save }) => save);
+}
+
+/** The visible boxes whose text is on the topic, smallest first. */
+function candidates(topic: RegExp): Banner[] {
+  const boxes = (target: string, fits: (text: string) => boolean, within?: string): Box[] =>
+    page
+      .rows(target, [""], { within })
+      .map(({ target, values }) => ({ target, text: values[0] ?? "" }))
+      .filter(({ text }) => fits(text));
+  const isShort = (text: string): boolean => text.length < MAX_PLAIN_CHARS && topic.test(text);
+  const found = [
+    ...boxes(NAMED, (text) => topic.test(text) || MENTIONS_COOKIES.test(text)),
+    ...boxes(DIALOG, (text) => topic.test(text)),
+    ...visible(FRAME).flatMap(({ target }) => boxes("body", isShort, target)),
+  ].flatMap(inspect);
+  const plain = boxes(PLAIN, isShort).sort(bySize).flatMap(inspect);
+  // Whatever lies around the smallest plain box with an answer in it is the page, and not the banner.
+  const answers = ({ accept, decline, save }: Banner): unknown => accept ?? decline ?? save;
+  const inner = plain.filter(answers);
+  const outer = (box: Banner & Box): boolean =>
+    [...inner, ...found.filter(answers)].some(({ text }) => text.length < box.text.length && box.text.includes(text));
+  return [...found, ...inner.filter((box) => !outer(box))].sort(bySize);
+}
+
+interface Box {
+  target: string;
+  text: string;
+}
+
+function bySize(a: Box, b: Box): number {
+  return a.text.length - b.text.length;
+}
+
+function inspect(box: Box): (Banner & Box)[] {
+  const buttons = visible(BUTTON, box.target).filter(({ states }) => !states.includes("disabled"));
+  // A link in the banner's sentence, such as "our cookie settings", is the last resort.
+  buttons.sort((a, b) => Number(a.tag === "a") - Number(b.tag === "a"));
+  const named = (words: RegExp): page.Element | undefined =>
+    buttons.find(({ name, text }) => {
+      const label = (name || text)
+        .toLowerCase()
+        .replace(/[’`]/g, "'")
+        .replace(/^[^\p{L}]+|[^\p{L}]+$/gu, "");
+      return label.length < 60 && words.test(label) && !NOT_FREE.test(label);
+    });
+  if (buttons.length === 0) return [];
+  return [{ ...box, accept: named(ACCEPT), decline: named(DECLINE), manage: named(MANAGE), save: named(SAVE) }];
+}
