@@ -56,11 +56,15 @@ impl Element {
         current
     }
 
-    fn adopt(&mut self, child: Self) {
-        let hidden = child.attribute("hidden").is_some() && child.tag != "option";
-        if !hidden && !UNSEEN.contains(&child.tag.as_str()) {
-            self.nodes.push(Node::Element(child));
+    fn adopt(&mut self, mut child: Self) {
+        match child.attribute("hidden").filter(|_| child.tag != "option") {
+            _ if UNSEEN.contains(&child.tag.as_str()) => return,
+            // It shows no text, but a cell still fills its slot.
+            Some("invisible") => child.nodes.retain(|node| matches!(node, Node::Element(_))),
+            Some(_) => return,
+            None => {}
         }
+        self.nodes.push(Node::Element(child));
     }
 
     pub fn attribute(&self, name: &str) -> Option<&str> {

@@ -1,6 +1,6 @@
 import { Failure, lowerFailure } from "./failure.ts";
 import { lowerOutcome } from "./outcome.ts";
-import { jsonSchema, parse, type Schema } from "./schema.ts";
+import { jsonSchema, parse, type Schema, warmUp } from "./schema.ts";
 
 /** One action. Its name is its key in {@link Plugin.actions}. */
 export interface Action<Params> {
@@ -55,6 +55,7 @@ export function plugin(declared: Plugin): unknown {
     actions: Object.entries(actions).map(([name, action]) => spec(name, action)),
     extra: JSON.stringify({ settings_schema: settings && jsonSchema(settings, "input") }),
   };
+  for (const schema of [settings, ...Object.values(actions).map(({ params }) => params)]) warmUp(schema);
   return {
     describe: (): object => manifest,
     run(name: string, params: string): object {

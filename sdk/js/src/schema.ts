@@ -6,7 +6,19 @@ export type Schema<T> = StandardSchemaV1<unknown, T> & StandardJSONSchemaV1<unkn
 
 export function jsonSchema(schema: Schema<unknown>, side: "input" | "output"): Record<string, unknown> {
   const { $schema: _, ...described } = schema["~standard"].jsonSchema[side]({ target: "draft-2020-12" });
-  return described;
+  // zod spells out the range of a safe integer, which only costs a model tokens.
+  const isNoise = (key: string, value: unknown): boolean =>
+    ["minimum", "maximum"].includes(key) && Math.abs(Number(value)) === Number.MAX_SAFE_INTEGER;
+  return JSON.parse(JSON.stringify(described, (key, value) => (isNoise(key, value) ? undefined : value)));
+}
+
+/** Libraries compile a schema at its first use. During the build, that is paid once and not by every call. */
+export function warmUp(schema: Schema<unknown> | undefined): void {
+  try {
+    schema?.["~standard"].validate({});
+  } catch {
+    // A real call will report it.
+  }
 }
 
 /** The host has checked the JSON Schema. This adds defaults, and the rules that it cannot express. */

@@ -12,7 +12,18 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints, is_typeddict
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    NotRequired,
+    Required,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+    is_typeddict,
+)
 
 Schema = dict[str, Any]
 
@@ -31,6 +42,8 @@ def shape_of(annotation: Any) -> Shape:
     origin, args = get_origin(annotation) or annotation, get_args(annotation)
     if origin is Annotated:
         return _annotated(shape_of(args[0]), args[1:])
+    if origin in (Required, NotRequired):
+        return shape_of(args[0])
     if hasattr(annotation, "__value__"):  # A `type` alias.
         return shape_of(annotation.__value__)
     if origin in (Any, object):
@@ -55,7 +68,7 @@ def shape_of(annotation: Any) -> Shape:
         return Shape(_one_of([member.value for member in origin.__members__.values()]), origin)  # type: ignore[var-annotated]
     if is_typeddict(origin):
         keys = {key: REQUIRED if key in origin.__required_keys__ else OPTIONAL for key in origin.__annotations__}
-        return _object(origin, keys, get_type_hints(origin))
+        return _object(origin, keys, get_type_hints(origin, include_extras=True))
     if isinstance(origin, type) and dataclasses.is_dataclass(origin):
         return shape_of_call(origin)
     raise TypeError(f"{annotation!r} has no JSON form; use a scalar, list, dict, Literal, Enum or dataclass")
@@ -104,7 +117,10 @@ def _plain(value: object) -> object:
 
 
 def _object(build: Callable[..., Any], defaults: dict[str, Any], hints: dict[str, Any]) -> Shape:
-    shapes = {name: shape_of(hints[name]) for name in defaults}
+    try:
+        shapes = {name: shape_of(hints[name]) for name in defaults}
+    except RecursionError:
+        raise TypeError(f"{build.__name__} holds itself, which has no schema here; use dict at that place") from None
     described = split_docstring(build)[1]
     properties, required = {}, []
     omitted: dict[str, None] = {}

@@ -14,6 +14,12 @@ func init() { heapReady = true }
 //go:wasmimport wasi_snapshot_preview1 adapter_monotonic_clock_set_paused
 func pauseClock(paused bool)
 
+//go:linkname procPin runtime.procPin
+func procPin() int
+
+//go:linkname procUnpin runtime.procUnpin
+func procUnpin()
+
 // realloc only ever allocates: strings are UTF-8 on both sides, so the host never resizes one.
 //
 //go:wasmexport cabi_realloc
@@ -23,7 +29,10 @@ func realloc(_ unsafe.Pointer, _, align, size uintptr) unsafe.Pointer {
 		earlyUsed += uintptr(len(block))
 		return unsafe.Pointer(&block[0])
 	}
-	// Allocating can start the garbage collector, which reads the clock; an import would trap here.
+	// Calling an import from here traps, and the runtime reads both clocks as it collects garbage.
+	// A pinned goroutine does no collecting, and the adapter can answer the allocator's own reads.
+	procPin()
+	defer procUnpin()
 	pauseClock(true)
 	defer pauseClock(false)
 	return Allocate(&received, size, align)
