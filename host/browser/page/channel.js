@@ -1,0 +1,20 @@
+// Questions to hook.js. Events are all that crosses worlds, and `performance` is an event target whose
+// listeners outlive `document.open`.
+
+import { ancestors } from "./tree.js";
+
+/** @param {string} name */
+export const ask = (name) => !performance.dispatchEvent(new Event(TOKEN + name, { cancelable: true }));
+
+/** @param {string} name @param {(event: Event) => void} listener @param {boolean} [once] */
+export const hear = (name, listener, once) => performance.addEventListener(TOKEN + name, listener, { once });
+
+/** Whether the element itself has a listener of a kind that hook.js knows. @param {Element} element @param {string} kind */
+export const listens = (element, kind) => !element.dispatchEvent(new Event(TOKEN + kind, { cancelable: true }));
+
+/** Whether an event of that kind, sent to the element, may reach a listener. @param {Element} element @param {string} kind */
+export function isHeard(element, kind) {
+  const inline = (/** @type {Element} */ each) => each.getAttributeNames().some((name) => name.startsWith(`on${kind}`));
+  const question = new Event(TOKEN + kind, { cancelable: true, bubbles: true, composed: true });
+  return !ask("saw-start") || !element.dispatchEvent(question) || ancestors(element).some(inline);
+}

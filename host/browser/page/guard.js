@@ -1,0 +1,83 @@
+// The last check on input. A page can move between our look and the browser's delivery, so events are
+// checked as they arrive, and those that went astray are stopped before the page sees them.
+
+import { ask } from "./channel.js";
+import { isSecret } from "./secrets.js";
+import { elementAt, focusedElement } from "./tree.js";
+
+const PRESSES = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+const OTHER_INPUT = `keydown keypress keyup beforeinput textInput paste wheel dragstart dragenter dragover drop
+  pointerover pointerenter pointermove mouseover mouseenter mousemove`.split(/\s+/);
+
+/** Says whether a press that hit an element reaches the target. @type {((hit: Element | null) => boolean) | null} */
+let accepts = null;
+/** @type {"hit" | "missed" | "unseen"} */
+let outcome = "unseen";
+let shielded = false;
+let dragging = false;
+
+/** @param {Event} event */
+function stop(event) {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+/** @param {Event} event */
+function onEvent(event) {
+  if (!event.isTrusted) return;
+  if (shielded) {
+    // Cancelling `dragover` is how a page accepts a drop.
+    return /^drag(over|enter)/.test(event.type) ? event.stopImmediatePropagation() : stop(event);
+  }
+  // Dragging a selection would carry a password into a field that can be read.
+  const source = dragging && event.type === "dragstart" && focusedElement();
+  if (source && isSecret(source)) stop(event);
+  if (!accepts || !(event instanceof MouseEvent) || !PRESSES.includes(event.type)) return;
+  if (outcome === "unseen") {
+    const [first] = event.composedPath();
+    const hit = (first instanceof Element && accepts(first)) || accepts(elementAt({ x: event.clientX, y: event.clientY }));
+    outcome = hit ? "hit" : "missed";
+  }
+  if (outcome === "missed") stop(event);
+}
+
+/** Ours must be the first listeners. `document.open` drops them, so each use adds them again. */
+export function installGuard() {
+  for (const type of [...PRESSES, ...OTHER_INPUT]) {
+    if (type !== "wheel" || shielded) addEventListener(type, onEvent, { capture: true, passive: false });
+  }
+}
+
+/** @param {(hit: Element | null) => boolean} test */
+export function expectPress(test) {
+  installGuard();
+  accepts = test;
+  // Where scripts are off, no listener runs, not even ours.
+  outcome = ask("present") ? "unseen" : "hit";
+}
+
+/** Where the expected press landed, if one was expected. */
+export function verdict() {
+  const expected = accepts !== null;
+  accepts = null;
+  // In a page that loaded before we attached, its own listeners come first and may hide the press from ours.
+  return expected ? (outcome === "unseen" && !ask("saw-start") ? "hit" : outcome) : null;
+}
+
+/** Keeps all input from this document. */
+export function shield() {
+  shielded = true;
+  installGuard();
+}
+
+export function guardDrag() {
+  dragging = true;
+  installGuard();
+}
+
+/** Ends every kind of guard. */
+export function release() {
+  accepts = null;
+  shielded = false;
+  dragging = false;
+}

@@ -1,0 +1,128 @@
+// From a target to the elements of this document that it names.
+
+import { briefOf, CONTROL_ROLES, controlAround, labelOf, nameOf, roleOf, squash } from "./aria.js";
+import { textOf } from "./read.js";
+import { Refusal, scopeOf } from "./refs.js";
+import { isSecret, refuseProbing } from "./secrets.js";
+import { childrenOf, frameIds, rootsUnder, selectAll, surfacesOf } from "./tree.js";
+
+/** @typedef {{ element: Element, rank: number }} Match A lower rank is a closer match. */
+
+const UNSEEN_TAGS = /^(head|script|style|noscript|template|textarea)$/;
+
+/** 0 for the same text, 1 but for case, 2 for a part of it, and -1 for no match. @param {string} text @param {Needle} needle */
+function rankOf(text, needle) {
+  const wanted = squash(needle.text);
+  if (text === wanted) return 0;
+  const [lower, wantedLower] = [text.toLowerCase(), wanted.toLowerCase()];
+  if (lower === wantedLower) return 1;
+  return !needle.exact && lower.includes(wantedLower) ? 2 : -1;
+}
+
+/** @param {string} selector @param {Element | Document} scope @returns {Element[]} */
+export function byCss(selector, scope) {
+  const roots = rootsUnder(scope);
+  let found;
+  try {
+    found = roots.flatMap((root) => [...root.querySelectorAll(selector)]);
+  } catch {
+    const forms = 'a ref (e12), text=…, label=…, role=button[name="…"] or a CSS selector';
+    throw new Refusal("invalid", `${JSON.stringify(selector)} is not a valid CSS selector; a target is ${forms}`);
+  }
+  if (found.length > 0 || roots.length === 1) return found;
+  // CSS stops at a shadow boundary, so try each descendant combinator as the place of one.
+  const masked = selector.replace(/"(\\.|[^"])*"|'(\\.|[^'])*'|\\./g, (part) => "_".repeat(part.length)).replace(/\(.*\)|\[.*?\]/g, (part) => "_".repeat(part.length));
+  if (masked.includes(",")) return [];
+  for (const { index } of masked.matchAll(/(?<=[^\s>+~])\s+(?=[^\s>+~])/g)) {
+    const hosts = roots.flatMap((root) => [...root.querySelectorAll(selector.slice(0, index))]);
+    const inside = hosts.flatMap((host) => byCss(selector.slice(index).trim(), host));
+    if (inside.length > 0) return [...new Set(inside)];
+  }
+  return [];
+}
+
+/** @param {string} path @param {Element | Document} scope */
+function byXpath(path, scope) {
+  try {
+    const found = document.evaluate(path, scope, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+    return Array.from({ length: found.snapshotLength }, (_, index) => found.snapshotItem(index)).filter((node) => node instanceof Element);
+  } catch {
+    throw new Refusal("invalid", `${JSON.stringify(path)} is not an XPath that selects elements`);
+  }
+}
+
+/** The smallest elements that hold the text. @param {Needle} needle @param {Element | Document} scope */
+function byText(needle, scope) {
+  const bare = (/** @type {string} */ text) => text.replace(/[\s\u00ad\u200b\ufeff]+/g, "").toLowerCase();
+  const wanted = bare(needle.text);
+  /** @type {Map<Element, number>} */
+  const ranks = new Map();
+  /** Returns as much of the element's text as could be part of a match that spans it. @param {Element} element @returns {string} */
+  const visit = (element) => {
+    if (UNSEEN_TAGS.test(element.localName) || (element.hasAttribute("contenteditable") && isSecret(element))) return "";
+    const caption = element instanceof HTMLInputElement && roleOf(element) === "button" ? labelOf(element) : "";
+    let text = bare(caption);
+    for (const child of childrenOf(element)) text += child instanceof Text ? bare(child.data) : child instanceof Element ? visit(child) : "";
+    const rank = text.includes(wanted) ? rankOf(caption || squash(textOf(element)), needle) : -1;
+    if (rank >= 0) {
+      const control = controlAround(element);
+      const match = control && rankOf(squash(textOf(control)), needle) === rank ? control : element;
+      ranks.set(match, Math.min(rank, ranks.get(match) ?? rank));
+    }
+    // What matched here must not match again in every ancestor.
+    if (text.includes(wanted)) return "\0";
+    return text.length > 2 * wanted.length ? `${text.slice(0, wanted.length)}\0${text.slice(-wanted.length)}` : text;
+  };
+  const root = scope instanceof Element ? scope : document.documentElement;
+  if (root) visit(root);
+  return [...ranks].map(([element, rank]) => ({ element, rank }));
+}
+
+/** @param {Query} query @param {Element | Document} scope @param {boolean} confined @returns {Match[]} */
+export function matches(query, scope, confined) {
+  /** @param {Element[]} elements @param {(element: Element) => number} rank */
+  const ranked = (elements, rank = () => 0) => elements.map((element) => ({ element, rank: rank(element) })).filter((match) => match.rank >= 0);
+  switch (query.by) {
+    case "css":
+      if (confined) refuseProbing(query.selector);
+      return ranked(byCss(query.selector, scope));
+    case "xpath":
+      if (confined) throw new Refusal("denied", "XPath can test the content of password fields, so plugins cannot use it; use CSS or text=");
+      return ranked(byXpath(query.selector, scope));
+    case "text":
+      return byText(query.text, scope);
+    case "label": {
+      const labelled = selectAll("input, select, textarea, meter, output, progress, [contenteditable], [role], [aria-label], [aria-labelledby]", scope);
+      const label = (/** @type {Element} */ element) => nameOf(element, "").replace(/\s*[:*]+$/, "");
+      const found = ranked(labelled, (element) => rankOf(label(element), { ...query.text, text: query.text.text.replace(/\s*[:*]+$/, "") }));
+      // A field outranks the section that has the same name.
+      return found.map(({ element, rank }) => ({ element, rank: rank * 2 + (CONTROL_ROLES.has(roleOf(element)) ? 0 : 1) }));
+    }
+    case "role": {
+      const { role, name } = query;
+      const withRole = selectAll("*", scope).filter((element) => roleOf(element) === role);
+      return ranked(withRole, (element) => (name ? rankOf(nameOf(element, role), name) : 0));
+    }
+  }
+}
+
+/** The frames below the scope, and whether each shows. @param {Element | Document} scope @returns {[string, boolean][]} */
+export function framesUnder(scope) {
+  const owners = [...(scope instanceof Element ? [scope] : []), ...selectAll("iframe, frame, object, embed", scope)];
+  return owners.flatMap((owner) => {
+    const frame = frameIds.get(owner);
+    return frame ? [/** @type {[string, boolean]} */ ([frame, surfacesOf(owner).length > 0])] : [];
+  });
+}
+
+/** The closest matches, visible ones if there are any. @param {{ query: Query, within: number | null, confined: boolean, limit: number }} request */
+export function locate({ query, within, confined, limit }) {
+  const all = matches(query, scopeOf(within), confined).sort((a, b) => a.rank - b.rank);
+  const visible = [];
+  for (const match of all) {
+    if (visible.length > limit || match.rank > (visible[0]?.rank ?? match.rank)) break;
+    if (surfacesOf(match.element).length > 0) visible.push(match);
+  }
+  const best = visible.length > 0 ? visible : all.filter((match) => match.rank === all[0]?.rank);
+  return { visible: visible.length > 0, rank: best[0]?.rank ?? 0, count: best.length, first: best.slice(0, limit).map((match) => briefOf(match.element)) };
+}

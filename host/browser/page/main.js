@@ -1,0 +1,88 @@
+// The isolated world's one entry point. The host joins these modules into one script, so their
+// top-level names must differ.
+
+import { briefOf, contentOf } from "./aria.js";
+import { ask, hear } from "./channel.js";
+import { noteShown, opener, options, scrollOptions, selectNative } from "./choices.js";
+import { afterKey, finishPicker, focusInfo, hasFocus, inspect, prepare, readBack, restore, setPicker } from "./fields.js";
+import { guardDrag, installGuard, release, shield } from "./guard.js";
+import { framesUnder, locate } from "./locate.js";
+import { corners, mask, unmask } from "./mask.js";
+import { outline } from "./outline.js";
+import { aim, aimThrough, painted, pick, project } from "./pointer.js";
+import { content, find, rows } from "./read.js";
+import { elementOf, Refusal, scopeOf } from "./refs.js";
+import { extentOf, reveal, rootPane, scroll } from "./scroll.js";
+import { watchPasswords } from "./secrets.js";
+import { begin, changesOutOfView, forgetChanges, nextFrame, settle, watchDownloads } from "./settle.js";
+import { frameIds, rootsUnder, shadowRoots, surfacesOf } from "./tree.js";
+
+/** @param {Node | undefined} root */
+function adoptRoot(root) {
+  if (!(root instanceof ShadowRoot) || shadowRoots.has(root.host)) return;
+  shadowRoots.set(root.host, root);
+  watchPasswords(root);
+}
+
+/** @type {Record<string, (request: any) => unknown>} */
+const calls = {
+  ...{ aim, aimThrough, content, corners, find, finishPicker, focusInfo, inspect, locate, mask, noteShown, options },
+  ...{ outline, painted, pick, prepare, project, readBack, release, restore, reveal, rows, scroll, scrollOptions },
+  ...{ afterKey, guardDrag, hasFocus, opener, selectNative, setPicker, settle, shield, unmask },
+  begin: () => begin(),
+  resume: () => ask("resume"),
+  title: () => document.title,
+  frames: ({ within }) => framesUnder(scopeOf(within)),
+  density: () => devicePixelRatio,
+  nextFrame: () => ask("present") && nextFrame().then(() => null) || null,
+  extent: ({ id }) => extentOf(id === null ? rootPane() : elementOf(id)),
+  valueOf: ({ id }) => contentOf(elementOf(id)) ?? "",
+  isVisible: ({ id }) => surfacesOf(elementOf(id)).length > 0,
+  countRoots: () => [
+    rootsUnder(document).filter((root) => root instanceof ShadowRoot && root.firstElementChild).length,
+    document.readyState !== "loading",
+  ],
+  observe(request) {
+    const page = outline(request);
+    const elsewhere = page.partial ? changesOutOfView() : [];
+    forgetChanges();
+    return { ...page, elsewhere };
+  },
+};
+
+/** @param {unknown} error @param {{ id?: number | null }} request */
+function failed(error, { id }) {
+  if (!(error instanceof Refusal)) throw error;
+  const { code, message, culprit } = error;
+  const subject = typeof id === "number" && code !== "stale" ? briefOf(elementOf(id)) : null;
+  return JSON.stringify({ Err: { code, message, subject, culprit: culprit && briefOf(culprit) } });
+}
+
+/** @param {unknown} value */
+const succeeded = (value) => JSON.stringify({ Ok: value ?? null });
+
+globalThis.tabwright ??= {
+  // One string crosses the protocol many times faster than the same data as objects.
+  call(name, request) {
+    try {
+      const value = calls[name]?.(request);
+      return value instanceof Promise ? value.then(succeeded, (error) => failed(error, request)) : succeeded(value);
+    } catch (error) {
+      return failed(error, request);
+    }
+  },
+  start() {
+    installGuard();
+    watchPasswords(document);
+    watchDownloads();
+    hear("root", onRoot);
+  },
+  link: (owner, frame) => void frameIds.set(owner, frame),
+  element: elementOf,
+};
+globalThis.tabwright.start();
+
+/** @param {Event} event */
+function onRoot(event) {
+  adoptRoot(/** @type {InputEvent} */ (event).getTargetRanges()[0]?.startContainer);
+}

@@ -1,0 +1,285 @@
+// The snapshot of one document: a tree of what matters to a reader, without the wrappers between.
+
+import { CELL_ROLES, CONTROL_ROLES, clip, contentOf, hintOf, labelOf, NAMED_BY_CONTENT, nameOf, roleOf, squash, statesOf, words } from "./aria.js";
+import { listens } from "./channel.js";
+import { elementOf, idOf } from "./refs.js";
+import { extentOf, isPane, rootPane } from "./scroll.js";
+import { isSecret } from "./secrets.js";
+import { frameIds, isFolded, isVisible, shownChildren } from "./tree.js";
+import { Viewport } from "./viewport.js";
+
+/** Roles that get a ref though they are no controls, since reads and hovers aim at them. */
+const ADDRESSED = words("alertdialog audio canvas dialog grid heading iframe img table treegrid video");
+/** Roles that say nothing which their content does not. */
+const SILENT = words("list paragraph rowgroup separator text document strong emphasis code time term definition caption");
+const ONLY_IF_NAMED = words("figure form group img region");
+const LONGEST_NAME = 200;
+const LONGEST_VALUE = 1000;
+const LISTED_OPTIONS = 25;
+
+/** @typedef {{ cursor: string, shown: boolean, muted: boolean, overflows: boolean }} Inherited */
+
+/** @param {string} role @param {string} [text] @returns {Item} */
+const item = (role, text = "") => ({ role, name: "", text, states: [], children: [] });
+
+/** Collects siblings, joining neighbouring text into one item. */
+class Siblings {
+  /** @type {Item[]} */
+  items = [];
+  text = "";
+
+  /** @param {Item[]} items */
+  add(items = []) {
+    const text = squash(this.text);
+    // Punctuation between links is all that such a line would hold.
+    const glue = /^[,.;:()|·•]$/.test(text) && (items.length > 0 || this.items.length > 0);
+    if (text && !glue) this.items.push(item("text", text));
+    this.text = "";
+    for (const each of items) this.items.push(each);
+    return this.items;
+  }
+}
+
+class Walk {
+  /** Never more than the rendered length, so that a walk which stops has filled its budget. */
+  size = 0;
+
+  /** @param {number} budget @param {Viewport | null} viewport */
+  constructor(budget, viewport) {
+    this.budget = budget;
+    this.viewport = viewport;
+  }
+
+  /** @param {Element} element @param {CSSStyleDeclaration} style @param {Inherited} inherited @param {Siblings} out */
+  children(element, style, inherited, out) {
+    for (const child of shownChildren(element, style)) {
+      if (this.size > this.budget) return;
+      if (child instanceof Element) this.element(child, inherited, out);
+      else if (child instanceof Text && inherited.shown && !inherited.muted) {
+        const text = inherited.overflows && this.viewport ? this.viewport.textOf(child) : child.data;
+        const kept = text.length > 80 ? text.replace(/\s+/g, " ").slice(0, this.budget + 1) : text;
+        out.text += kept;
+        this.size += kept.length > 80 ? kept.length - 2 : squash(kept).length;
+      }
+    }
+  }
+
+  /** @param {Element} element @param {Inherited} parent @param {Siblings} out */
+  element(element, parent, out) {
+    const place = this.viewport?.placeOf(element);
+    if (place === "outside") return;
+    const style = getComputedStyle(element);
+    const display = style.display;
+    if (display === "none" || isFolded(element, style)) return;
+    if (element instanceof SVGElement && /^(title|desc|defs|style|script|symbol|metadata)$/.test(element.localName)) return;
+
+    const here = { cursor: style.cursor, shown: style.visibility === "visible", muted: parent.muted, overflows: place === "across" };
+    if (element instanceof HTMLLabelElement && element.control) return this.label(element, element.control, style, here, out);
+    const stated = here.shown ? roleOf(element) : "";
+    const role = SILENT.has(stated) || (ONLY_IF_NAMED.has(stated) && !nameOf(element, stated)) ? "" : stated;
+    const traits = here.shown && !CONTROL_ROLES.has(role) ? traitsOf(element, here.cursor, parent.cursor) : [];
+    if (here.shown && isPane(element, style) && role !== "textbox" && !(element instanceof HTMLSelectElement)) {
+      traits.push(scrollState(element));
+    }
+    if (role || traits.length > 0) {
+      const line = this.line(element, role || (stated === "img" ? "img" : "generic"), style, here, traits);
+      if (line.length > 0) out.add(line);
+      return;
+    }
+    const breaks = element.localName === "br" || element instanceof SVGTextElement || (!display.startsWith("inline") && display !== "contents");
+    const gap = display === "inline" || display === "contents" ? "" : " ";
+    if (breaks) out.add();
+    out.text += gap;
+    this.children(element, style, here, out);
+    out.text += gap;
+    if (breaks) out.add();
+  }
+
+  /**
+   * A label's text is its control's name already. Where it stands in for a hidden control, it shows as that.
+   * @param {HTMLLabelElement} label @param {HTMLElement} control @param {CSSStyleDeclaration} style @param {Inherited} here @param {Siblings} out
+   */
+  label(label, control, style, here, out) {
+    const inside = new Siblings();
+    const controlStyle = getComputedStyle(control);
+    const rendered = control.checkVisibility({ visibilityProperty: true });
+    const standsIn = !rendered && here.shown && /^(checkbox|radio|button)$/.test(roleOf(control));
+    if (standsIn) inside.add(this.line(control, roleOf(control), controlStyle, here, []));
+    const name = rendered || standsIn ? labelOf(control) : "";
+    const muted = name !== "" && name.length <= LONGEST_NAME && !control.matches("[aria-label], [aria-labelledby]");
+    this.children(label, style, { ...here, muted, cursor: "pointer" }, inside);
+    out.add(inside.add());
+  }
+
+  /**
+   * @param {Element} element @param {string} role @param {CSSStyleDeclaration} style @param {Inherited} here
+   * @param {string[]} traits @returns {Item[]} The element's item, or what takes its place.
+   */
+  line(element, role, style, here, traits) {
+    const isControl = CONTROL_ROLES.has(role);
+    const line = item(role);
+    const name = CELL_ROLES.has(role) || role === "row" ? "" : nameOf(element, role);
+    line.name = clip(name, LONGEST_NAME);
+    line.states = [...statesOf(element, role), ...traits];
+    line.acts = isControl || traits.length > 0 || role === "iframe";
+    if (line.acts || ADDRESSED.has(role)) line.element = element;
+    if (isControl) this.size += role.length + 10;
+
+    if (!describeField(element, line)) {
+      const inside = new Siblings();
+      this.children(element, style, { ...here, muted: false, cursor: isControl ? "pointer" : here.cursor }, inside);
+      line.children = inside.add();
+    }
+    const actsInside = line.children.some((child) => child.acts);
+    line.acts ||= actsInside;
+    if (role === "generic" && isDelegate(element, line, actsInside, here.cursor)) return line.children;
+    if (role === "row") return foldRow(line);
+    if (CELL_ROLES.has(role)) return foldCell(element, line, actsInside);
+    if (NAMED_BY_CONTENT.has(role) && name === line.name) dropRepeatedName(line);
+    return tidy(element, line);
+  }
+}
+
+/** How an element that is no control shows that it can be used. @param {Element} element @param {string} cursor @param {string} parentCursor */
+function traitsOf(element, cursor, parentCursor) {
+  if (element === document.body || element === document.documentElement) return [];
+  const ownCursor = cursor === parentCursor ? "" : cursor;
+  if (element.getAttribute("draggable") === "true" || /^(move|grab|.*-resize)$/.test(ownCursor)) return ["draggable"];
+  const inline = element.hasAttribute("onclick") || element.hasAttribute("onmousedown") || element.hasAttribute("ondblclick");
+  const focusable = element.getAttribute("tabindex") === "0" && !element.hasAttribute("role");
+  return ownCursor === "pointer" || inline || focusable || listens(element, "click") ? ["clickable"] : [];
+}
+
+/** A listener on a large container serves what is inside it. @param {Element} element @param {Item} line @param {boolean} actsInside @param {string} cursor */
+function isDelegate(element, line, actsInside, cursor) {
+  if (line.states.join() !== "clickable" || cursor === "pointer") return false;
+  if (line.children.length === 0) return !isVisible(element);
+  return line.children.length > 6 || (actsInside && (listens(element, "key") || line.children.every((child) => child.acts)));
+}
+
+/** @param {Element} pane */
+function scrollState(pane) {
+  const { above, below, left, right } = extentOf(pane);
+  return `scrollable${above + below ? ` above=${above} below=${below}` : ""}${left + right ? ` left=${left} right=${right}` : ""}`;
+}
+
+/** Fills in a field's value, and says whether that is all there is to it. @param {Element} element @param {Item} line */
+function describeField(element, line) {
+  if (isSecret(element)) {
+    if ("value" in element ? element.value : element.textContent) line.text = "••••";
+    return true;
+  }
+  const content = contentOf(element);
+  if (content === null) return element instanceof HTMLInputElement;
+  line.text = clip(squash(content.trim().replace(/\n+/g, " ⏎ ")), LONGEST_VALUE);
+  const placeholder = squash(element.getAttribute("placeholder") ?? "");
+  if (!content && placeholder && placeholder !== line.name) line.states.push(`placeholder=${JSON.stringify(clip(placeholder, 60))}`);
+  if (element instanceof HTMLSelectElement) {
+    const labels = [...element.options].slice(0, LISTED_OPTIONS).map((option) => clip(squash(option.label), 60));
+    const more = element.options.length - labels.length;
+    line.children = [item("options", labels.join(" | ") + (more > 0 ? ` | … ${more} more` : ""))];
+  }
+  return !element.hasAttribute("aria-valuenow") || element instanceof HTMLInputElement;
+}
+
+/** @param {Item} line @returns {string} */
+const flatText = (line) => [line.name, line.text, ...line.children.map(flatText)].filter(Boolean).join(" ");
+
+/** @param {Element} element @param {Item} cell @param {boolean} actsInside */
+function foldCell(element, cell, actsInside) {
+  if (!actsInside && !cell.children.some((child) => child.role === "table")) {
+    cell.text = cell.children.map(flatText).join(" ");
+    cell.children = [];
+  }
+  for (const span of ["colspan", "rowspan"]) {
+    const count = Number(element.getAttribute(span));
+    if (count > 1) cell.states.push(`${span}=${count}`);
+  }
+  return [cell];
+}
+
+/** Neighbouring plain cells share a line. @param {Item} row */
+function foldRow(row) {
+  const cells = row.children;
+  if (cells.length > 0 && cells.every((cell) => cell.role === "columnheader")) row.states.unshift("header");
+  row.children = [];
+  /** @type {string[]} */
+  let run = [];
+  const endRun = () => {
+    const text = run.join(" | ").trim();
+    if (row.children.length === 0) row.text = text;
+    else if (text) row.children.push(item("cell", text));
+    run = [];
+  };
+  for (const cell of cells) {
+    if (!cell.element && cell.children.length === 0) {
+      run.push([cell.text.replaceAll("|", "\\|"), ...cell.states.map((state) => `[${state}]`)].join(" ").trim());
+      continue;
+    }
+    endRun();
+    const bare = CELL_ROLES.has(cell.role) && !cell.element && cell.states.length === 0 && cell.children.length === 1;
+    row.children.push(...(bare ? cell.children : [cell]));
+  }
+  endRun();
+  return row.element || row.children.length > 0 || /[^| ]/.test(row.text) ? [row] : [];
+}
+
+/** Content that the name spells out already needs no lines, unless it can be acted on. @param {Item} line */
+function dropRepeatedName(line) {
+  const bare = (/** @type {string} */ text) => text.replaceAll(" ", "");
+  const name = bare(line.name);
+  line.children = line.children.filter((child) => child.acts || !name.includes(bare(flatText(child))));
+  const [only] = line.children;
+  if (line.role === "heading" && only?.name === line.name) line.name = "";
+}
+
+/** @param {Element} element @param {Item} line @returns {Item[]} */
+function tidy(element, line) {
+  if (line.children[0]?.role === "text" && line.children[0].text === line.name) line.children.shift();
+  const [first] = line.children;
+  if (first?.role === "text" && !line.text && (line.children.length === 1 || line.role === "listitem")) {
+    line.children.shift();
+    const asName = line.role === "generic" && !line.name && first.text.length <= LONGEST_NAME && line.states.join() === "clickable";
+    line[asName ? "name" : "text"] = first.text;
+  }
+  const empty = !line.name && !line.text && line.children.length === 0;
+  if (!line.element) {
+    if (empty) return [];
+    if (line.role === "listitem" && !line.text && line.children.length === 1 && line.states.length === 0) return line.children;
+  } else if (!line.name && (empty || (CONTROL_ROLES.has(line.role) && contentOf(element) !== null) || isSecret(element))) {
+    const hint = hintOf(element);
+    if (hint) line.states.push(hint);
+  }
+  return [line];
+}
+
+/** @typedef {[number, string, string, string[], number | null, string, string | null]} Line Depth, role, name, states, id, text, frame. */
+
+/** @param {Item[]} items @param {number} depth @param {Line[]} lines @param {boolean} numbered */
+function flatten(items, depth, lines, numbered) {
+  for (const { role, name, states, element, text, children } of items) {
+    lines.push([depth, role, name, states, element && numbered ? idOf(element) : null, text, (element && frameIds.get(element)) ?? null]);
+    flatten(children, depth + 1, lines, numbered);
+  }
+  return lines;
+}
+
+/** @param {Element | null} root @param {number} budget @param {boolean} viewport */
+function walkFrom(root, budget, viewport) {
+  const walk = new Walk(budget, viewport ? new Viewport() : null);
+  const out = new Siblings();
+  if (root) walk.element(root, { cursor: "auto", shown: true, muted: false, overflows: false }, out);
+  return { items: out.add(), cut: walk.size > budget };
+}
+
+/** @param {{ within: number | null, extent: "auto" | "viewport" | "page", budget: number }} request */
+export function outline({ within, extent, budget }) {
+  const root = within === null ? document.documentElement : elementOf(within);
+  let partial = extent === "viewport";
+  let { items, cut } = walkFrom(root, budget, partial);
+  if (cut && extent === "auto") {
+    partial = true;
+    ({ items, cut } = walkFrom(root, budget, true));
+  }
+  return { lines: flatten(items, 0, [], true), cut, partial, title: document.title, scroll: extentOf(rootPane()) };
+}

@@ -1,0 +1,106 @@
+// Waiting for what an action caused. hook.js counts the work; this adds loading, rendering and transitions.
+
+import { clip, squash } from "./aria.js";
+import { ask, hear, listens } from "./channel.js";
+import { verdict } from "./guard.js";
+import { textOf } from "./read.js";
+import { isVisible } from "./tree.js";
+
+const LONGEST_TRANSITION = 600;
+/** What changes the snapshot when it moves. Colours and fades do not. */
+const REVEALING = /^(visibility|display|(max-)?(height|width)|grid-template-rows)$/;
+
+let began = 0;
+let needsFrame = false;
+let downloadAsked = false;
+/** @type {Set<Node>} */
+const changed = new Set();
+const changes = new MutationObserver((records) => {
+  for (const { type, target, addedNodes } of records.slice(0, 50)) {
+    for (const node of type === "childList" ? [...addedNodes].slice(0, 10) : [target]) if (changed.size < 50) changed.add(node);
+  }
+});
+
+/** Starts an action: what follows from here is its doing. @param {boolean} [scrolls] */
+export function begin(scrolls = false) {
+  ask("begin");
+  began = performance.now();
+  needsFrame = scrolls && ask("watches-scroll");
+  downloadAsked = false;
+  changed.clear();
+  changes.observe(document, { subtree: true, childList: true, characterData: true });
+}
+
+export function watchDownloads() {
+  // The browser says nothing of an `<a download>` until the server has answered.
+  Reflect.get(window, "navigation")?.addEventListener("navigate", (/** @type {Event} */ event) => {
+    downloadAsked ||= Reflect.get(event, "downloadRequest") !== null;
+  });
+}
+
+/** @param {number} milliseconds @returns {Promise<false>} */
+const timeout = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds, false));
+
+/** A tab in the background draws no frames. */
+export const nextFrame = () => Promise.race([timeout(100), new Promise((resolve) => requestAnimationFrame(resolve))]);
+
+/** @param {string} state @returns {Promise<true>} */
+function reached(state) {
+  return new Promise((resolve) => {
+    const check = () => (document.readyState === "complete" || document.readyState === state) && resolve(true);
+    document.addEventListener("readystatechange", check);
+    check();
+  });
+}
+
+function causedTransitions() {
+  return document.getAnimations().filter((animation) => {
+    const effect = animation.effect;
+    if (animation.playState !== "running" || !(effect instanceof KeyframeEffect) || !effect.target) return false;
+    if (Number(animation.startTime ?? began) < began - 20 || Number(effect.getComputedTiming().endTime) > LONGEST_TRANSITION) return false;
+    return (animation instanceof CSSTransition && REVEALING.test(animation.transitionProperty)) || listens(effect.target, "end");
+  });
+}
+
+async function idle() {
+  if (needsFrame) await nextFrame();
+  needsFrame = false;
+  for (let pass = 0; pass < 3; pass++) {
+    await new Promise((resolve) => {
+      hear("idle", resolve, true);
+      ask("watch");
+    });
+    const transitions = began > 0 ? causedTransitions() : [];
+    if (transitions.length === 0) break;
+    await Promise.race([timeout(LONGEST_TRANSITION), Promise.allSettled(transitions.map((each) => each.finished))]);
+    ask("resume");
+    await nextFrame();
+  }
+  return true;
+}
+
+/** @param {{ cap: number, load_cap: number | null }} request `load_cap` is given for a new document. */
+export async function settle({ cap, load_cap }) {
+  const landed = verdict();
+  const reply = (/** @type {boolean} */ settled) => ({ settled, landed, download: downloadAsked });
+  // Where scripts are off, no timer or listener would ever run.
+  if (!ask("present") || landed === "missed") return reply(true);
+  if (load_cap === null) return reply(await Promise.race([timeout(cap), idle()]));
+  if (!(await Promise.race([timeout(cap), reached("interactive")]))) return reply(false);
+  return reply(await Promise.race([timeout(load_cap), reached("complete").then(idle)]));
+}
+
+/** The texts that the last action put out of view, where a snapshot of the viewport misses them. */
+export function changesOutOfView() {
+  const elements = new Set([...changed].flatMap((node) => (node instanceof Element ? node : (node.parentElement ?? []))));
+  const outside = [...elements].filter((element) => {
+    const { top, bottom } = element.getBoundingClientRect();
+    return (bottom <= 0 || top >= innerHeight) && isVisible(element);
+  });
+  return [...new Set(outside.slice(0, 5).map((element) => clip(squash(textOf(element)), 200)))].filter(Boolean);
+}
+
+export function forgetChanges() {
+  changes.disconnect();
+  changed.clear();
+}

@@ -1,0 +1,133 @@
+// The tree as it is rendered: shadow roots, open or closed, in place of their hosts' children.
+
+/** @type {WeakMap<Element, ShadowRoot>} */
+export const shadowRoots = new WeakMap();
+
+/** The host's id of the frame that each `iframe` shows. @type {WeakMap<Element, string>} */
+export const frameIds = new WeakMap();
+
+/**
+ * A form's fields shadow its properties, even in an isolated world.
+ * @template {"firstChild" | "nextSibling" | "parentNode"} K @param {Node} node @param {K} key @returns {Node[K]}
+ */
+const link = (node, key) => (node instanceof HTMLFormElement ? Reflect.get(Node.prototype, key, node) : node[key]);
+
+/** @param {Element} element */
+export const shadowOf = (element) => element.shadowRoot ?? shadowRoots.get(element);
+
+/** @param {Element} element @returns {Node[]} */
+export function childrenOf(element) {
+  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+  if (assigned.length > 0) return assigned;
+  const parent = shadowOf(element) ?? element;
+  for (let child = link(parent, "firstChild"); child; child = link(child, "nextSibling")) assigned.push(child);
+  return assigned;
+}
+
+/** @param {Element} element @returns {Element | null} */
+export function parentOf(element) {
+  const parent = link(element, "parentNode");
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return null;
+  // `assignedSlot` keeps quiet about closed trees.
+  const slots = shadowOf(parent)?.querySelectorAll("slot") ?? [];
+  return [...slots].find((slot) => slot.name === element.slot) ?? parent;
+}
+
+/** The element, then each element above it. @param {Element | null} element */
+export function ancestors(element) {
+  const chain = [];
+  for (let each = element; each; each = parentOf(each)) chain.push(each);
+  return chain;
+}
+
+/** @param {Element} outer @param {Element | null} inner */
+export const holds = (outer, inner) => ancestors(inner).includes(outer);
+
+/** The scope, and every shadow root below it. @param {Element | Document} scope */
+export function rootsUnder(scope) {
+  /** @type {(Element | Document | ShadowRoot)[]} */
+  const roots = [scope];
+  const own = scope instanceof Element && shadowOf(scope);
+  if (own) roots.push(own);
+  for (const root of roots) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+    while (walker.nextNode()) {
+      const shadow = shadowOf(/** @type {Element} */ (walker.currentNode));
+      if (shadow) roots.push(shadow);
+    }
+  }
+  return roots;
+}
+
+/** `querySelectorAll` in every tree under the scope. @param {string} selector @param {Element | Document} [scope] */
+export const selectAll = (selector, scope = document) =>
+  rootsUnder(scope).flatMap((root) => [...root.querySelectorAll(selector)]);
+
+/** @param {Point} point */
+export function elementAt({ x, y }) {
+  let hit = document.elementFromPoint(x, y);
+  for (;;) {
+    const inner = hit && shadowOf(hit)?.elementFromPoint(x, y);
+    if (!inner || inner === hit || inner.getRootNode() !== (hit && shadowOf(hit))) return hit;
+    hit = inner;
+  }
+}
+
+export function focusedElement() {
+  let focused = document.activeElement;
+  for (;;) {
+    const inner = focused && shadowOf(focused)?.activeElement;
+    if (!inner) return focused;
+    focused = inner;
+  }
+}
+
+/** @param {Element} element */
+export const isFrame = (element) => element.localName === "iframe" || element.localName === "frame" || frameIds.has(element);
+
+/** Whether the box cuts all its content off, as a folded panel does. @param {Element} element @param {CSSStyleDeclaration} style */
+export function isFolded(element, style) {
+  if (style.overflow === "visible" || style.display === "inline" || style.display === "contents") return false;
+  if (element === document.body || element === document.documentElement || !(element instanceof HTMLElement)) return false;
+  return (element.clientHeight === 0 && style.overflowY !== "visible") || (element.clientWidth === 0 && style.overflowX !== "visible");
+}
+
+/** The children that a displayed element shows. @param {Element} element @param {CSSStyleDeclaration} style */
+export function shownChildren(element, style) {
+  if (element instanceof HTMLDetailsElement && !element.open) return [...element.querySelectorAll(":scope > summary")];
+  const replaced = element instanceof HTMLMediaElement || element.localName === "noscript" || isFrame(element);
+  return replaced || style.contentVisibility === "hidden" ? [] : childrenOf(element);
+}
+
+/** The boxes that the element or, if it has none, its content takes up. @param {Element} element @returns {DOMRect[]} */
+export function boxesOf(element) {
+  const solid = (/** @type {DOMRectList} */ boxes) => [...boxes].filter((box) => box.width > 0 && box.height > 0);
+  const own = solid(element.getClientRects());
+  if (own.length > 0 || getComputedStyle(element).display === "none") return own;
+  return childrenOf(element).flatMap((child) => {
+    if (child instanceof Element) return boxesOf(child);
+    const range = new Range();
+    range.selectNodeContents(child);
+    return solid(range.getClientRects());
+  });
+}
+
+/** @param {Element} element */
+export function isVisible(element) {
+  const style = getComputedStyle(element);
+  if (style.visibility !== "visible" || (style.display !== "contents" && !element.checkVisibility())) return false;
+  if (boxesOf(element).length === 0) return false;
+  for (const each of ancestors(element)) {
+    const eachStyle = getComputedStyle(each);
+    if (isFolded(each, eachStyle)) return false;
+    if (eachStyle.position === "fixed" || eachStyle.position === "absolute") break;
+  }
+  return true;
+}
+
+/** What a user sees of a control: itself, or the label that stands in for a hidden one. @param {Element} element */
+export function surfacesOf(element) {
+  const standsIn = element instanceof HTMLInputElement && ["checkbox", "radio", "file"].includes(element.type);
+  return [element, ...((standsIn && element.labels) || [])].filter(isVisible);
+}

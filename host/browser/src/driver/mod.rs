@@ -1,0 +1,94 @@
+//! The primitives. Each takes a [`Turn`] on the active tab, which is where its scope is checked.
+
+mod capture;
+mod choices;
+mod cookies;
+mod diff;
+mod drag;
+mod evaluate;
+mod frames;
+mod keyboard;
+mod navigation;
+mod pointer;
+mod read;
+mod resolve;
+mod scroll;
+mod settle;
+mod snapshot;
+mod tabs;
+mod turn;
+mod typing;
+mod upload;
+
+use std::sync::{Arc, Weak};
+
+use parking_lot::Mutex;
+use tabwright_registry::Code;
+
+pub use self::capture::{Capture, Captured, Pdf};
+pub use self::choices::Choice;
+pub use self::cookies::Credentials;
+pub use self::diff::{Observation, View};
+pub use self::drag::Dragged;
+pub use self::evaluate::Evaluated;
+pub use self::pointer::{Button, Click};
+pub use self::read::{Column, Element, Format, Found, Location, Row};
+pub use self::scroll::{Distance, Scrolled};
+pub use self::settle::Effects;
+pub use self::snapshot::{Extent, SnapshotRequest};
+pub use self::tabs::TabInfo;
+use self::turn::Turn;
+pub use self::typing::Fill;
+use crate::live::Live;
+use crate::{Ability, Browser, Result, Scope};
+
+/// The browser as one caller may use it. Every primitive can be dropped midway, and ends by the deadline.
+#[derive(Clone)]
+pub struct Driver(Arc<Caller>);
+
+struct Caller {
+    browser: Browser,
+    scope: Scope,
+    /// The tabs that this caller opened, the last on top.
+    opened: Mutex<Vec<String>>,
+    /// The browser in which it raised a fence.
+    fenced: Mutex<Weak<Live>>,
+}
+
+impl Drop for Caller {
+    fn drop(&mut self) {
+        if let (Some(grant), Some(live)) = (&self.scope.grant, self.fenced.get_mut().upgrade()) {
+            live.start_aftermath(&grant.plugin);
+        }
+    }
+}
+
+impl Driver {
+    pub(crate) fn new(browser: Browser, scope: Scope) -> Self {
+        Self(Arc::new(Caller { browser, scope, opened: Mutex::default(), fenced: Mutex::default() }))
+    }
+
+    /// Runs a primitive: checks the ability, finds the tab, fences it, and keeps the deadline.
+    async fn run<T, F>(&self, ability: Ability, primitive: impl FnOnce(Turn) -> F) -> Result<T>
+    where
+        F: Future<Output = Result<T>>,
+    {
+        let Caller { browser, scope, fenced, .. } = &*self.0;
+        scope.require(ability)?;
+        let work = Box::pin(async {
+            let turn = Turn::take(self.0.clone(), browser.live().await?).await?;
+            if matches!(ability, Ability::Input | Ability::Navigate | Ability::Script) {
+                *fenced.lock() = Arc::downgrade(&turn.live);
+                turn.live.fence_for(scope, &turn.tab).await?;
+            }
+            primitive(turn).await
+        });
+        let late =
+            || Code::Timeout.because("the action ran out of time; take a snapshot to see how far it got");
+        let mut result = tokio::time::timeout_at(scope.deadline, work).await.unwrap_or_else(|_| Err(late()));
+        if let Err(failure) = &mut result {
+            browser.options().secrets.redact_in_place(&mut failure.message);
+        }
+        result
+    }
+}

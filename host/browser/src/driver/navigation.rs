@@ -1,0 +1,245 @@
+//! Going places, also from a page that is frozen, and answering the dialogs that stand in the way.
+
+use std::time::Duration;
+
+use chromiumoxide::cdp::browser_protocol::emulation::SetScriptExecutionDisabledParams;
+use chromiumoxide::cdp::browser_protocol::page;
+use chromiumoxide::cdp::js_protocol::runtime::{EvaluateParams, TerminateExecutionParams};
+use serde::de::IgnoredAny;
+use serde_json::json;
+use tabwright_registry::{Code, Failure};
+use tokio::time::{Instant, timeout};
+use url::Url;
+
+use super::settle::unless_outcome;
+use super::turn::{IMPATIENT, Turn, start_call};
+use super::{Driver, Effects};
+use crate::live::{Navigation, State};
+use crate::{Ability, Result};
+
+/// A page that is about to be left gets this long to show that it is alive.
+const LAST_WORD: Duration = Duration::from_millis(1000);
+
+impl Driver {
+    /// Opens an http(s) URL or `about:blank`. A bare host name, or a path on the current site, will do.
+    pub async fn open(&self, url: &str, new_tab: bool) -> Result<Effects> {
+        let (browser, scope) = (&self.0.browser, &self.0.scope);
+        scope.require(Ability::Navigate)?;
+        // A page that a plugin may not read must not shape its errors either.
+        let base = browser.url().filter(|base| scope.require_origin(Some(base)).is_ok());
+        let url = web_address(url, base.as_ref(), scope.is_confined())?;
+        if url.scheme() == "about" {
+            scope.require_operator("open browser pages")?;
+        } else {
+            scope.require_origin(Some(&url))?;
+            browser.options().require_allowed(&url)?;
+        }
+        self.run(Ability::Navigate, |mut turn| async move {
+            if new_tab {
+                turn.add_tab().await?;
+            }
+            let has_failed = turn.navigate(&url).await?;
+            let tab = turn.live.state().tab(&turn.tab).map(|tab| tab.id.clone());
+            let effects = turn.finish(None).await?;
+            match has_failed {
+                Some(error) if effects.downloads.is_empty() => Err(unreachable(&url, &error, effects.status)),
+                _ => Ok(Effects {
+                    opened_tab: tab.filter(|_| new_tab).or(effects.opened_tab.clone()),
+                    ..effects
+                }),
+            }
+        })
+        .await
+    }
+
+    /// Goes one page back in the tab's history.
+    pub async fn back(&self) -> Result<Effects> {
+        self.run(Ability::Navigate, |turn| turn.travel(-1)).await
+    }
+
+    /// Goes one page forward.
+    pub async fn forward(&self) -> Result<Effects> {
+        self.run(Ability::Navigate, |turn| turn.travel(1)).await
+    }
+
+    /// Loads the page again.
+    pub async fn reload(&self) -> Result<Effects> {
+        self.run(Ability::Navigate, |turn| turn.travel(0)).await
+    }
+
+    /// Accepts or dismisses the dialog that waits, with `text` as a prompt's answer.
+    pub async fn answer_dialog(&self, accept: bool, text: Option<&str>) -> Result<Effects> {
+        self.run(Ability::Input, |turn| async move {
+            let waiting = turn.live.state().tab(&turn.tab).and_then(|tab| tab.dialog.clone());
+            let (dialog, frame) = waiting.ok_or_else(|| {
+                Code::NotFound.because("no dialog is waiting; an alert is dismissed at once")
+            })?;
+            turn.may_touch(&turn.live.state(), &frame)?;
+            let prompt_text = Some(text.map_or(dialog.default_text.clone(), str::to_owned));
+            turn.channel.send(page::HandleJavaScriptDialogParams { accept, prompt_text }).await?;
+            // The event that says so may come after the answer, and the next dialog right behind it.
+            let is_answered = |state: &mut State| {
+                state.tab(&turn.tab).is_none_or(|tab| tab.dialog_closed.is_some_and(|at| at >= turn.started))
+            };
+            let _ = timeout(IMPATIENT, turn.live.until(|state| is_answered(state).then_some(()))).await;
+            if let Some(document) = turn.frame(&frame).filter(|_| dialog.kind != "beforeunload") {
+                drop(start_call(&document, "resume", json!({})));
+                turn.quiet(&document).await?;
+            }
+            turn.finish(Some(format!("the {} dialog", dialog.kind))).await
+        })
+        .await
+    }
+}
+
+impl Turn {
+    /// Returns the network's error, if there was one.
+    async fn navigate(&self, url: &Url) -> Result<Option<String>> {
+        self.free_page().await?;
+        self.expect_navigation();
+        let reply = self.channel.send(page::NavigateParams::new(url.as_str()));
+        let answer = match self.answer(reply, None, self.timeouts().navigation).await {
+            Err(failure) if failure.code == Code::Timeout => return Err(self.give_up_navigation()),
+            answer => unless_outcome(answer)?,
+        };
+        Ok(answer.filter(|answer| answer.is_download != Some(true)).and_then(|answer| answer.error_text))
+    }
+
+    async fn travel(self, steps: i64) -> Result<Effects> {
+        let history = self.channel.send(page::GetNavigationHistoryParams::default()).await?;
+        let entry =
+            usize::try_from(history.current_index + steps).ok().and_then(|index| history.entries.get(index));
+        // The empty page that a tab starts on is not a place to go back to.
+        let entry =
+            entry.filter(|entry| steps >= 0 || history.current_index > 1 || entry.url != "about:blank");
+        let direction = if steps < 0 { "back" } else { "forward" };
+        let entry = entry.ok_or_else(|| {
+            Code::NotFound.because(format!("there is no page to go {direction} to in this tab"))
+        })?;
+        // A page can come back from a cache, with no request for the fence to see.
+        self.scope().require_origin(entry.url.parse().ok().as_ref())?;
+        let was_frozen = self.free_page().await?;
+        self.expect_navigation();
+        let reply = if steps == 0 && !was_frozen {
+            self.channel.send_for::<IgnoredAny, _>(page::ReloadParams::default())
+        } else {
+            self.channel.send_for(page::NavigateToHistoryEntryParams::new(entry.id))
+        };
+        unless_outcome(self.answer(reply, None, self.timeouts().navigation).await)?;
+        self.finish(None).await
+    }
+
+    /// The browser's answer may come before its first event about the navigation.
+    fn expect_navigation(&self) {
+        if let Some(frame) = self.live.state().frames.get_mut(&self.tab) {
+            frame.navigation = Some(Navigation::Requested(Instant::now()));
+        }
+    }
+
+    /// Stops an endless script, and says whether there was one. Once a navigation waits behind it, nothing can.
+    async fn free_page(&self) -> Result<bool> {
+        self.obstacle(&self.live.state()).map_or(Ok(()), Err)?;
+        if self.live.state().is_leaving(&self.tab) {
+            self.channel.send(page::StopLoadingParams::default()).await?;
+        }
+        let probe = self.channel.send_for::<IgnoredAny, _>(EvaluateParams::new("0"));
+        if timeout(LAST_WORD, probe).await.is_ok() {
+            return Ok(false);
+        }
+        self.obstacle(&self.live.state()).map_or(Ok(()), Err)?;
+        // The loop may be set to start again, so scripts stay off until its page is gone.
+        let frozen = self.live.state().document(&self.tab).cloned();
+        self.channel.post(SetScriptExecutionDisabledParams::new(true));
+        let _ = timeout(IMPATIENT, self.channel.send(TerminateExecutionParams::default())).await;
+        self.channel.post(page::NavigateParams::new("about:blank"));
+        let has_left =
+            |state: &mut State| frozen.as_ref().is_none_or(|frozen| !state.is_current(frozen)).then_some(());
+        let left = self.until(self.after(IMPATIENT * 2), has_left).await;
+        let _ = timeout(IMPATIENT, self.channel.send(SetScriptExecutionDisabledParams::new(false))).await;
+        left.map(|_| true)
+    }
+}
+
+fn unreachable(url: &Url, error: &str, status: Option<u16>) -> Failure {
+    let cause = match error.trim_start_matches("net::") {
+        "ERR_ABORTED" => "the server sent no page to show".into(),
+        "ERR_NAME_NOT_RESOLVED" => "no server has that name; check the address".into(),
+        "ERR_CONNECTION_REFUSED" => "nothing listens there; check the address and the port".into(),
+        "ERR_HTTP_RESPONSE_CODE_FAILURE" => {
+            format!("the server answered with status {} and no page", status.unwrap_or_default())
+        }
+        certificate if certificate.starts_with("ERR_CERT") => "the site's certificate is not trusted".into(),
+        _ => "the request failed".into(),
+    };
+    Code::Network.because(format!("{url} could not be loaded ({error}): {cause}"))
+}
+
+/// Reads a URL as a person types it. With `relative`, a bare word is a page beside the current one.
+fn web_address(text: &str, base: Option<&Url>, relative: bool) -> Result<Url> {
+    let text = text.trim();
+    let authority = text.split(['/', '?', '#']).next().unwrap_or_default();
+    let has_port = authority.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
+    let parsed = match (Url::parse(text), base) {
+        (Ok(url), _) if url.has_host() || !has_port => Ok(url),
+        (Err(url::ParseError::RelativeUrlWithoutBase), Some(base))
+            if relative || text.starts_with(['/', '.', '?', '#']) =>
+        {
+            base.join(text)
+        }
+        (Ok(_) | Err(url::ParseError::RelativeUrlWithoutBase), _) if !authority.is_empty() => {
+            Url::parse(&format!("http://{text}")).and_then(|url| match url.host() {
+                Some(url::Host::Domain(name)) if name != "localhost" => {
+                    Url::parse(&format!("https://{text}"))
+                }
+                _ => Ok(url),
+            })
+        }
+        (parsed, _) => parsed,
+    };
+    let url = parsed.map_err(|error| {
+        Code::Invalid.because(format!("{text:?} is not a URL ({error}); write one like https://example.com/"))
+    })?;
+    if matches!(url.scheme(), "http" | "https") || url.as_str() == "about:blank" {
+        return Ok(url);
+    }
+    Err(Code::Denied
+        .because(format!("{}: URLs cannot be opened; only http, https and about:blank can", url.scheme())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn addresses_are_read_as_people_type_them() {
+        let base = Url::parse("https://shop.example/a/b").unwrap();
+        for (text, relative, expected) in [
+            ("example.com/x", false, "https://example.com/x"),
+            ("localhost:3000", false, "http://localhost:3000/"),
+            ("127.0.0.1:8080/x", false, "http://127.0.0.1:8080/x"),
+            ("/cart", false, "https://shop.example/cart"),
+            ("c.html", true, "https://shop.example/a/c.html"),
+            ("about:blank", false, "about:blank"),
+        ] {
+            assert_eq!(web_address(text, Some(&base), relative).unwrap().as_str(), expected);
+        }
+    }
+
+    #[test]
+    fn only_the_web_is_opened() {
+        for text in [
+            "file:///etc/hosts",
+            "javascript:alert(1)",
+            " JavaScript:x",
+            "data:text/html,x",
+            "chrome://version",
+            "view-source:https://example.com",
+            "about:version",
+        ] {
+            assert_eq!(web_address(text, None, false).unwrap_err().code, Code::Denied, "{text}");
+        }
+        for text in ["", "two words", "http://", "/cart"] {
+            assert_eq!(web_address(text, None, false).unwrap_err().code, Code::Invalid, "{text}");
+        }
+    }
+}

@@ -1,0 +1,314 @@
+//! Putting a value into a field, and checking that it took.
+
+use serde::Deserialize;
+use serde_json::json;
+use tabwright_registry::{Code, Secrets, Sink};
+
+use super::keyboard::Stroke;
+use super::resolve::Node;
+use super::settle::unless_outcome;
+use super::turn::{Brief, Turn};
+use super::{Click, Driver, Effects};
+use crate::keys::Chord;
+use crate::{Ability, Result, Target};
+
+/// Of a longer text only the end is typed key by key, which is enough for what listens to keys.
+const MOST_KEYS: usize = 100;
+
+/// How to type.
+#[derive(Clone, Copy, Debug)]
+pub struct Fill {
+    /// Replace what the field holds, as is the default, or add to it.
+    pub clear: bool,
+    /// Press Enter afterwards.
+    pub submit: bool,
+}
+
+impl Default for Fill {
+    fn default() -> Self {
+        Self { clear: true, submit: false }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Kind {
+    Text,
+    Picker,
+    Select,
+    Menu,
+    Toggle,
+    File,
+    Other,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Traits {
+    subject: Brief,
+    pub kind: Kind,
+    checked: bool,
+    password: bool,
+    /// A text field that only shows what was chosen from its list.
+    pub choices_only: bool,
+    pub multiple: bool,
+    pub disabled: bool,
+    /// Whether it has a `datalist`.
+    pub suggests: bool,
+    /// Whether a click on it may be taken to do no more than open a list.
+    pub opens: bool,
+}
+
+/// The field that a target stands for.
+pub(super) struct Field {
+    pub node: Node,
+    pub name: String,
+    pub traits: Traits,
+}
+
+#[derive(Deserialize)]
+struct Prepared {
+    id: u32,
+    stepwise: bool,
+    /// What to say if the text, which is over the field's limit, does get cut.
+    too_long: Option<String>,
+    filled: bool,
+    editor: bool,
+}
+
+#[derive(Deserialize)]
+struct ReadBack {
+    same: bool,
+    content: Option<String>,
+    focused: bool,
+    cut: bool,
+    ignored: bool,
+}
+
+impl Driver {
+    /// Types text into a field. `<secret>name</secret>` in it stands for that secret.
+    pub async fn fill(&self, target: &Target, text: &str, fill: Fill) -> Result<Effects> {
+        self.run(Ability::Input, |turn| async move {
+            let field = turn.fill(target, text, fill.clear).await?;
+            if fill.submit && turn.obstacle(&turn.live.state()).is_none() {
+                turn.strike(&field.node.document, vec![Stroke::key("Enter")], false).await?;
+                turn.quiet(&field.node.document).await?;
+            }
+            turn.finish(Some(field.name)).await
+        })
+        .await
+    }
+
+    /// Sets any kind of field: text is typed, options are chosen, and a checkbox takes `true` or `false`.
+    pub async fn set_value(&self, target: &Target, values: &[String]) -> Result<Effects> {
+        self.run(Ability::Input, |turn| async move {
+            let field = turn.reread(Some(target), || turn.field(target)).await?;
+            let name = match (field.traits.kind, values) {
+                (Kind::Select | Kind::Menu, _) => turn.select(target, values).await?,
+                (Kind::Text, _) if field.traits.choices_only => turn.select(target, values).await?,
+                (Kind::Toggle, [value]) => turn.set_checked(target, truth(value, &field)?).await?,
+                (_, [value]) => turn.fill(target, value, true).await?.name,
+                _ => {
+                    return Err(Code::Invalid.because(format!(
+                        "{} takes one value, not {}",
+                        field.name,
+                        values.len()
+                    )));
+                }
+            };
+            turn.finish(Some(name)).await
+        })
+        .await
+    }
+
+    /// Clicks a checkbox, a radio button or a switch, unless it is as wanted already.
+    pub async fn set_checked(&self, target: &Target, checked: bool) -> Result<Effects> {
+        self.run(Ability::Input, |turn| async move {
+            let name = turn.set_checked(target, checked).await?;
+            turn.finish(Some(name)).await
+        })
+        .await
+    }
+}
+
+fn truth(value: &str, field: &Field) -> Result<bool> {
+    match value.trim().to_lowercase().as_str() {
+        "true" | "yes" | "on" | "checked" | "1" => Ok(true),
+        "false" | "no" | "off" | "unchecked" | "0" | "" => Ok(false),
+        _ => Err(Code::Invalid.because(format!("{} takes true or false", field.name))),
+    }
+}
+
+impl Turn {
+    pub async fn field(&self, target: &Target) -> Result<Field> {
+        let node = self.resolve(target).await?;
+        let traits: Traits = self.on(&node, "inspect", json!({})).await?;
+        Ok(Field {
+            name: self.describe(&node.document, &traits.subject),
+            node: node.other(traits.subject.id),
+            traits,
+        })
+    }
+
+    async fn set_checked(&self, target: &Target, checked: bool) -> Result<String> {
+        let Field { node, name, traits } = self.reread(Some(target), || self.field(target)).await?;
+        if traits.kind != Kind::Toggle {
+            return Err(
+                Code::Rejected.because(format!("{name} is not a checkbox, a radio button or a switch"))
+            );
+        }
+        if traits.checked != checked {
+            let target = self.target_of(&node);
+            self.click(&target, &Click::default()).await?;
+            if unless_outcome(self.field(&target).await)?.is_some_and(|after| after.traits.checked != checked)
+            {
+                let state = if checked { "unchecked" } else { "checked" };
+                return Err(Code::Rejected.because(format!("{name} was clicked, but stays {state}")));
+            }
+        }
+        Ok(name)
+    }
+
+    pub async fn fill(&self, target: &Target, written: &str, clear: bool) -> Result<Field> {
+        let secrets = Secrets::names_in(written);
+        secrets.iter().try_for_each(|name| self.scope().require_secret(name))?;
+        let is_secret = !secrets.is_empty();
+        let get_ready = |_| async {
+            let field = self.field(target).await?;
+            let instead = match field.traits.kind {
+                Kind::Text => None,
+                Kind::Picker if !is_secret => {
+                    let keys: Vec<String> =
+                        self.on(&field.node, "setPicker", json!({ "text": written })).await?;
+                    return Ok((field, Err(keys)));
+                }
+                Kind::Select | Kind::Menu => Some("use select_dropdown"),
+                Kind::File => Some("use upload_file"),
+                Kind::Picker | Kind::Toggle | Kind::Other => Some("click it, or aim at a text field"),
+            };
+            if let Some(instead) = instead {
+                return Err(Code::Rejected.because(format!("{} does not take text; {instead}", field.name)));
+            }
+            let text = if is_secret { self.expand(written, &field)? } else { written.to_owned() };
+            let prepared: Prepared = self
+                .on(&field.node, "prepare", json!({ "text": text, "clear": clear, "secret": is_secret }))
+                .await?;
+            Ok((field, Ok((text, prepared))))
+        };
+        let (field, ready) = self.retry(|code| target.may_yet_work(code), get_ready).await?;
+        match ready {
+            Ok((text, prepared)) => {
+                let node = field.node.other(prepared.id);
+                self.type_into(&node, &text, &prepared, clear, is_secret).await?;
+                self.verify(&node, &field.name, &text, &prepared, clear).await?;
+            }
+            Err(keys) => self.nudge(&field, &keys, written).await?,
+        }
+        Ok(field)
+    }
+
+    fn expand(&self, written: &str, field: &Field) -> Result<String> {
+        let opaque =
+            || Code::Denied.because("a secret goes only to its own origins, and this frame has none");
+        let sink = if field.traits.password { Sink::PasswordField } else { Sink::Field };
+        self.live.session.options.secrets.expand(
+            written,
+            field.node.document.origin().ok_or_else(opaque)?,
+            sink,
+        )
+    }
+
+    async fn type_into(
+        &self,
+        node: &Node,
+        text: &str,
+        prepared: &Prepared,
+        clear: bool,
+        is_secret: bool,
+    ) -> Result<()> {
+        let document = &node.document;
+        let mut strokes = Vec::new();
+        if clear && prepared.filled && (prepared.editor || prepared.stepwise || text.is_empty()) {
+            // Editors keep a selection of their own, and masks move the caret after the focus.
+            strokes.extend([Stroke::Key(Chord::select_all()), Stroke::key("Backspace")]);
+        }
+        if prepared.editor {
+            self.quiet(document).await?;
+            self.strike(document, std::mem::take(&mut strokes), false).await?;
+            self.quiet(document).await?;
+        }
+        let keyed = if prepared.stepwise {
+            text.char_indices()
+                .rev()
+                .nth(MOST_KEYS)
+                .map_or(0, |_| text.char_indices().next_back().map_or(0, |(last, _)| last))
+        } else {
+            text.len()
+        };
+        let (whole, keyed) = text.split_at(keyed);
+        strokes.extend((!whole.is_empty()).then(|| Stroke::Text(whole.to_owned())));
+        strokes.extend(Stroke::each_of(keyed));
+        // Where the text spans several boxes, the page needs its turn after each key to move the focus.
+        let mut rest = strokes.into_iter().peekable();
+        while rest.peek().is_some() {
+            let group = rest.by_ref().take(if prepared.too_long.is_some() { 1 } else { usize::MAX });
+            self.strike(document, group.collect(), is_secret).await?;
+            if rest.peek().is_some() {
+                unless_outcome(self.call::<()>(document, "afterKey", json!({ "secret": is_secret })).await)?;
+            }
+        }
+        self.quiet(document).await.map(drop)
+    }
+
+    async fn verify(
+        &self,
+        node: &Node,
+        name: &str,
+        text: &str,
+        prepared: &Prepared,
+        clear: bool,
+    ) -> Result<()> {
+        if self.live.state().is_leaving(&self.tab) {
+            return Ok(());
+        }
+        let read = self.on::<ReadBack>(node, "readBack", json!({ "text": text, "clear": clear })).await;
+        let Some(read) = unless_outcome(read)?.filter(|read| !read.same) else { return Ok(()) };
+        // A field for tags empties itself when one is complete.
+        let ends_tag = text.ends_with([',', ';', ' ']);
+        let refusal = match &prepared.too_long {
+            _ if !read.focused => None,
+            Some(too_long) if read.cut => Some(too_long.as_str()),
+            _ => (read.ignored && !ends_tag).then_some("did not accept the text, and was left as it was"),
+        };
+        if let Some(refusal) = refusal {
+            self.restore(node).await?;
+            return Err(Code::Rejected.because(format!("{name} {refusal}")));
+        }
+        let moved = if read.focused { "" } else { " The page moved the focus on while the text was typed." };
+        match read.content.map(|content| self.redact(content).chars().take(200).collect::<String>()) {
+            Some(content) => self
+                .note(format!("The field now holds {content:?}, which differs from what was typed.{moved}")),
+            None => self.note(format!("The field's content differs from what was typed.{moved}")),
+        }
+        Ok(())
+    }
+
+    /// Puts back what a field held before we typed into it.
+    pub async fn restore(&self, node: &Node) -> Result<()> {
+        self.on::<()>(node, "restore", json!({})).await?;
+        self.quiet(&node.document).await.map(drop)
+    }
+
+    /// Presses the keys that tell the page of a picker's new value.
+    async fn nudge(&self, field: &Field, keys: &[String], text: &str) -> Result<()> {
+        let document = &field.node.document;
+        let struck = self.strike(document, keys.iter().map(|key| Stroke::key(key)).collect(), false).await;
+        unless_outcome(self.call::<bool>(document, "finishPicker", json!({})).await)?;
+        struck?;
+        self.quiet(document).await?;
+        let content: Option<String> = unless_outcome(self.on(&field.node, "valueOf", json!({})).await)?;
+        if let Some(content) = content.filter(|content| !content.eq_ignore_ascii_case(text.trim())) {
+            self.note(format!("The field now holds {content:?}, which differs from what was typed."));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,283 @@
+//! Frames, their documents and their navigations.
+
+use std::sync::Arc;
+
+use chromiumoxide::cdp::browser_protocol::page::GetFrameTreeParams;
+use serde::Deserialize;
+use tokio::time::Instant;
+
+use super::state::{Frame, MainWorld, Navigation, State};
+use super::{Document, Live};
+use crate::Event;
+use crate::cdp::{Channel, Notice};
+
+/// The fields of the `Page` and `Network` events that are followed here.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct Fields {
+    frame_id: String,
+    parent_frame_id: Option<String>,
+    loader_id: String,
+    request_id: String,
+    url: String,
+    reason: String,
+    disposition: String,
+    navigation_type: String,
+    r#type: String,
+    error_text: String,
+    response: Status,
+    frame: FrameInfo,
+}
+
+#[derive(Default, Deserialize)]
+struct Status {
+    status: u16,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct FrameInfo {
+    id: String,
+    parent_id: Option<String>,
+    url: String,
+    url_fragment: String,
+    unreachable_url: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct FrameTree {
+    frame: FrameInfo,
+    #[serde(default)]
+    child_frames: Vec<FrameTree>,
+}
+
+#[derive(Deserialize)]
+struct ContextCreated {
+    context: Context,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Context {
+    id: i64,
+    unique_id: String,
+    origin: String,
+    name: String,
+    aux_data: ContextOwner,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ContextOwner {
+    frame_id: String,
+    is_default: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ContextDestroyed {
+    execution_context_unique_id: String,
+}
+
+impl State {
+    fn frame_on(&mut self, channel: &Channel, id: &str) -> Option<&mut Frame> {
+        let tab = self.tab_on(channel)?.target.clone();
+        Some(self.frames.entry(id.to_owned()).or_insert_with(|| Frame { tab, ..Frame::default() }))
+    }
+
+    fn forget_worlds_if(&mut self, is_gone: impl Fn(&MainWorld) -> bool) {
+        for frame in self.frames.values_mut().filter(|frame| frame.main_world.as_ref().is_some_and(&is_gone))
+        {
+            (frame.main_world, frame.document) = (None, None);
+        }
+    }
+
+    pub(super) fn forget_worlds(&mut self, channel: &Channel) {
+        self.forget_worlds_if(|world| world.channel.session == channel.session);
+    }
+
+    fn learn_tree(&mut self, channel: &Channel, tree: FrameTree) {
+        if let Some(frame) = self.frame_on(channel, &tree.frame.id) {
+            frame.parent = frame.parent.take().or(tree.frame.parent_id);
+        }
+        for child in tree.child_frames {
+            self.learn_tree(channel, child);
+        }
+    }
+
+    /// Ends the navigation of a frame if it is the one meant.
+    fn end_navigation(&mut self, frame: &str, is_meant: impl Fn(&Navigation) -> bool) -> Option<Navigation> {
+        self.frames.get_mut(frame)?.navigation.take_if(|navigation| is_meant(navigation))
+    }
+}
+
+impl Live {
+    /// No event tells of the frames that a page had before we attached.
+    pub(super) fn learn_frames(self: &Arc<Self>, channel: &Channel) {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Answer {
+            frame_tree: FrameTree,
+        }
+        if self.session.options.attach.is_none() {
+            return;
+        }
+        let (live, channel, reply) =
+            (Arc::downgrade(self), channel.clone(), channel.send_for(GetFrameTreeParams::default()));
+        tokio::spawn(async move {
+            if let (Ok(Answer { frame_tree }), Some(live)) = (reply.await, live.upgrade()) {
+                live.state().learn_tree(&channel, frame_tree);
+            }
+        });
+    }
+
+    pub(super) fn on_frame_event(self: &Arc<Self>, state: &mut State, notice: &Notice) -> Option<()> {
+        let channel = &notice.channel;
+        let fields = || notice.read::<Fields>();
+        match notice.method {
+            "Runtime.executionContextCreated" => {
+                self.on_context(state, channel, notice.read::<ContextCreated>()?.context)?
+            }
+            "Runtime.executionContextDestroyed" => {
+                let gone = notice.read::<ContextDestroyed>()?.execution_context_unique_id;
+                state.forget_worlds_if(|world| world.unique_id == gone);
+            }
+            "Runtime.executionContextsCleared" => state.forget_worlds(channel),
+            "Page.frameAttached" => {
+                let event = fields()?;
+                state.frame_on(channel, &event.frame_id)?.parent = event.parent_frame_id;
+            }
+            "Page.frameDetached" => {
+                // A frame that is swapped lives on in another process.
+                let event = fields().filter(|event| event.reason != "swap")?;
+                state.remove_frames_under(&event.frame_id);
+                state.frames.remove(&event.frame_id);
+            }
+            "Page.frameRequestedNavigation" => match fields()? {
+                event if event.disposition == "currentTab" => {
+                    state
+                        .frames
+                        .get_mut(&event.frame_id)?
+                        .navigation
+                        .get_or_insert(Navigation::Requested(Instant::now()));
+                }
+                event if event.disposition == "download" => {}
+                event => state.tab_on(channel)?.window_request = Some((Instant::now(), event.url)),
+            },
+            "Page.frameStartedNavigating" => {
+                let Fields { frame_id, loader_id: loader, navigation_type, .. } = fields()?;
+                let same_document = navigation_type.to_lowercase().ends_with("samedocument");
+                let started =
+                    Navigation::Started { at: Instant::now(), loader, same_document, on_network: false };
+                state.frame_on(channel, &frame_id)?.navigation = Some(started);
+            }
+            "Page.frameNavigated" => self.on_commit(state, channel, fields()?.frame)?,
+            "Page.navigatedWithinDocument" => {
+                let event = fields()?;
+                state.end_navigation(&event.frame_id, |each| {
+                    !matches!(each, Navigation::Started { same_document: false, .. })
+                });
+                self.on_url(state, &event.frame_id, event.url)?;
+            }
+            // This may also be the end of the load before, so it says nothing of a request that is under way.
+            "Page.frameStoppedLoading" => {
+                state.end_navigation(&fields()?.frame_id, |each| {
+                    matches!(each, Navigation::Started { on_network: false, .. })
+                });
+            }
+            "Network.requestWillBeSent" => {
+                let event = fields()?;
+                if event.r#type == "Script" {
+                    let tab = state.tab_on(channel)?;
+                    tab.scripts.insert(event.request_id, *tab.last_script.insert(Instant::now()));
+                } else if let Some(Navigation::Started { loader, on_network, .. }) =
+                    &mut state.frames.get_mut(&event.frame_id)?.navigation
+                {
+                    *on_network |= *loader == event.request_id;
+                }
+            }
+            "Network.responseReceived" => {
+                let event = fields().filter(|event| event.r#type == "Document")?;
+                state.tab_mut(&event.frame_id)?.status = Some(event.response.status);
+            }
+            "Network.loadingFinished" | "Network.loadingFailed" => on_request_end(state, channel, fields()?)?,
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn on_context(&self, state: &mut State, channel: &Channel, context: Context) -> Option<()> {
+        let Context { id, unique_id, origin, name, aux_data: owner } = context;
+        let frame = state.frame_on(channel, &owner.frame_id)?;
+        if owner.is_default {
+            frame.main_world =
+                Some(MainWorld { channel: channel.clone(), unique_id, origin: origin.parse().ok() });
+            frame.document = None;
+        } else if name == self.scripts.token {
+            frame.document = Some(Arc::new(Document {
+                main_world: frame
+                    .main_world
+                    .clone()
+                    .filter(|world| world.channel.session == channel.session)?,
+                frame: owner.frame_id,
+                tab: frame.tab.clone(),
+                context_id: id,
+                unique_id,
+                created: Instant::now(),
+                stalled: false.into(),
+                searched: false.into(),
+                linked: Default::default(),
+                refs: Default::default(),
+            }));
+        }
+        Some(())
+    }
+
+    fn on_commit(&self, state: &mut State, channel: &Channel, info: FrameInfo) -> Option<()> {
+        state.remove_frames_under(&info.id);
+        let frame = state.frame_on(channel, &info.id)?;
+        frame.navigation = None;
+        frame.parent = info.parent_id.or(frame.parent.take());
+        let tab = state.tab_mut(&info.id)?;
+        tab.committed = true;
+        tab.scripts.clear();
+        if !info.url.starts_with("http") && info.unreachable_url.is_none() {
+            tab.status = None;
+        }
+        self.on_url(state, &info.id, info.unreachable_url.unwrap_or(info.url + &info.url_fragment))
+    }
+
+    fn on_url(&self, state: &mut State, frame: &str, url: String) -> Option<()> {
+        let tab = state.tab_mut(frame)?;
+        if tab.url == url && (tab.announced || url == "about:blank") {
+            return None;
+        }
+        (tab.url, tab.moved) = (url, Some(Instant::now()));
+        if tab.announced {
+            self.session
+                .publish(Event::Navigated { tab: tab.id.clone(), url: self.session.redact(tab.url.clone()) });
+        } else {
+            self.announce(tab);
+        }
+        Some(())
+    }
+}
+
+fn on_request_end(state: &mut State, channel: &Channel, event: Fields) -> Option<()> {
+    state.tab_on(channel)?.scripts.remove(&event.request_id);
+    if event.r#type != "Document" {
+        return Some(());
+    }
+    let is_it = |navigation: &Navigation| matches!(navigation, Navigation::Started { loader, .. } if *loader == event.request_id);
+    let found = state.frames.iter().find(|(_, frame)| frame.navigation.as_ref().is_some_and(is_it));
+    // A new tab's first navigation may have begun before we were told of navigations.
+    let unseen = || state.root_of(channel).filter(|root| state.tab(root).is_some_and(|tab| !tab.committed));
+    let frame = found.map(|(id, _)| id).or_else(unseen)?.clone();
+    // Any other error goes on to commit an error page.
+    if event.error_text == "net::ERR_ABORTED" {
+        state.end_navigation(&frame, |_| true);
+    }
+    state.tab_mut(&frame)?.load_error = Some((Instant::now(), event.error_text));
+    Some(())
+}
