@@ -10,7 +10,8 @@ export const words = (list) => new Set(list.trim().split(/\s+/));
 /** @param {string} list `key:value` pairs */
 const table = (list) => new Map([...words(list)].map((pair) => /** @type {[string, string]} */ (pair.split(":"))));
 
-const TAG_ROLES = table(`article:article aside:complementary audio:audio blockquote:blockquote button:button canvas:canvas
+const TAG_ROLES =
+  table(`article:article aside:complementary audio:audio blockquote:blockquote button:button canvas:canvas
   dialog:dialog fieldset:group figure:figure form:form h1:heading h2:heading h3:heading h4:heading h5:heading h6:heading
   img:img li:listitem main:main menu:list meter:meter nav:navigation ol:list optgroup:group option:option output:status
   p:paragraph progress:progressbar search:search section:region summary:button svg:img table:table td:cell
@@ -27,7 +28,11 @@ const SUBMENUS = words("group list menu");
 const UNTYPED_INPUTS = words("text search checkbox radio range number button submit reset image");
 
 /** One line, without the invisible characters that only cost a model tokens. @param {string} text */
-export const squash = (text) => text.replace(/[\u00ad\u200b\ufeff]/g, "").replace(/[\s\p{Cc}]+/gu, " ").trim();
+export const squash = (text) =>
+  text
+    .replace(/[\u00ad\u200b\ufeff]/g, "")
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim();
 
 /** @param {string} text @param {number} length */
 export const clip = (text, length) => (text.length > length ? `${text.slice(0, length)}…` : text);
@@ -45,7 +50,8 @@ export function roleOf(element) {
   const erased = stated === "presentation" || stated === "none" || stated === "generic";
   if (isFrame(element)) return "iframe";
   if (stated && !erased) return stated === "image" ? "img" : stated;
-  if (element instanceof HTMLInputElement) return element.list ? "combobox" : (INPUT_ROLES.get(element.type) ?? "textbox");
+  if (element instanceof HTMLInputElement)
+    return element.list ? "combobox" : (INPUT_ROLES.get(element.type) ?? "textbox");
   if (element instanceof HTMLSelectElement) return element.multiple || element.size > 1 ? "listbox" : "combobox";
   if (tag === "a" || tag === "area") return element.hasAttribute("href") ? "link" : "";
   if ((tag === "body" || element.hasAttribute("contenteditable")) && isEditor(element)) return "textbox";
@@ -87,10 +93,17 @@ function contentName(element, named) {
 /** The name that the author gave, apart from the element's own content. @param {Element} element */
 export function labelOf(element) {
   const join = (/** @type {Iterable<Element>} */ labels) =>
-    squash([...labels].map((label) => label.getAttribute("aria-label") || (isSecret(label) ? "" : contentName(label, element))).join(" "));
+    squash(
+      [...labels]
+        .map((label) => label.getAttribute("aria-label") || (isSecret(label) ? "" : contentName(label, element)))
+        .join(" "),
+    );
   const stated = join(referenced(element, "aria-labelledby")) || squash(element.getAttribute("aria-label") ?? "");
   if (stated) return stated;
-  const labels = "labels" in element && element.labels instanceof NodeList ? join(/** @type {NodeListOf<Element>} */ (element.labels)) : "";
+  const labels =
+    "labels" in element && element.labels instanceof NodeList
+      ? join(/** @type {NodeListOf<Element>} */ (element.labels))
+      : "";
   if (labels) return labels;
   if (element instanceof HTMLInputElement && ["button", "submit", "reset"].includes(element.type)) {
     return squash(element.value) || { submit: "Submit", reset: "Reset" }[element.type] || "";
@@ -102,26 +115,37 @@ export function labelOf(element) {
 
 /** @param {Element} element @param {string} [role] */
 export function nameOf(element, role = roleOf(element)) {
-  const fromContent = () => (NAMED_BY_CONTENT.has(role) || CELL_ROLES.has(role) ? squash(contentName(element, element)) : "");
-  return labelOf(element) || fromContent() || squash(element.getAttribute("title") || element.getAttribute("placeholder") || "");
+  const fromContent = () =>
+    NAMED_BY_CONTENT.has(role) || CELL_ROLES.has(role) ? squash(contentName(element, element)) : "";
+  return (
+    labelOf(element) ||
+    fromContent() ||
+    squash(element.getAttribute("title") || element.getAttribute("placeholder") || "")
+  );
 }
+
+/** An editor's paragraphs are its line breaks. @param {HTMLElement} editor */
+// biome-ignore lint/performance/useDomNodeTextContent: `textContent` would run them together.
+export const editorText = (editor) => editor.innerText;
 
 /** What a field holds; null for what is no field, and for a secret. @param {Element} element */
 export function contentOf(element) {
   if (isSecret(element)) return null;
-  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => option.label).join(", ");
+  if (element instanceof HTMLSelectElement)
+    return [...element.selectedOptions].map((option) => option.label).join(", ");
   if (element instanceof HTMLInputElement) {
     if (element.type === "file") return [...(element.files ?? [])].map((file) => file.name).join(", ");
     return ["button", "checkbox", "radio"].includes(INPUT_ROLES.get(element.type) ?? "") ? null : element.value;
   }
   if (element instanceof HTMLTextAreaElement) return element.value;
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return String(element.value);
-  if (element instanceof HTMLElement && isEditor(element)) return element.innerText;
+  if (element instanceof HTMLElement && isEditor(element)) return editorText(element);
   return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
 }
 
 /** @param {Element} element */
-export const isDisabled = (element) => element.matches(":disabled") || element.closest('[aria-disabled="true"]') !== null;
+export const isDisabled = (element) =>
+  element.matches(":disabled") || element.closest('[aria-disabled="true"]') !== null;
 
 /** @param {Element} element @returns {boolean | "mixed" | null} Null for what cannot be checked. */
 export function checkedOf(element) {
@@ -138,7 +162,8 @@ export function statesOf(element, role) {
   const states = [];
   const aria = (/** @type {string} */ name) => element.getAttribute(`aria-${name}`);
   if (role === "heading") states.push(`level=${aria("level") ?? element.localName.slice(1)}`);
-  if (aria("selected") === "true" || (element instanceof HTMLOptionElement && element.selected)) states.push("selected");
+  if (aria("selected") === "true" || (element instanceof HTMLOptionElement && element.selected))
+    states.push("selected");
   if (aria("sort") && aria("sort") !== "none") states.push(`sort=${aria("sort")}`);
   if (aria("modal") === "true" || (role === "dialog" && element.matches(":modal"))) states.push("modal");
   const details = element.localName === "summary" ? element.parentElement?.hasAttribute("open") : undefined;
@@ -166,7 +191,8 @@ export function statesOf(element, role) {
 }
 
 /** The control that a click on the element belongs to. @param {Element | null} element */
-export const controlAround = (element) => ancestors(element).find((each) => CONTROL_ROLES.has(roleOf(each)) && roleOf(each) !== "listbox");
+export const controlAround = (element) =>
+  ancestors(element).find((each) => CONTROL_ROLES.has(roleOf(each)) && roleOf(each) !== "listbox");
 
 /** What tells an element with no name from its neighbours. @param {Element} element */
 export function hintOf(element) {
@@ -174,7 +200,12 @@ export function hintOf(element) {
   const address = element.getAttribute("href") ?? image?.getAttribute("src")?.split("/").pop();
   const id = element.getAttribute("id") || element.getAttribute("name");
   const classes = squash(element.getAttribute("class") ?? element.firstElementChild?.getAttribute("class") ?? "");
-  const hint = (id && `#${id}`) || (classes && `.${classes.replaceAll(" ", ".")}`) || address || element.getAttribute("fill") || "";
+  const hint =
+    (id && `#${id}`) ||
+    (classes && `.${classes.replaceAll(" ", ".")}`) ||
+    address ||
+    element.getAttribute("fill") ||
+    "";
   return clip(squash(hint), 40);
 }
 
@@ -184,6 +215,7 @@ export function briefOf(element) {
   const content = () => (isSecret(element) || CONTROL_ROLES.has(role) ? "" : squash(contentName(element, element)));
   const name = clip(nameOf(element, role) || content(), 60);
   const id = element.getAttribute("id");
-  const tag = element.localName + (id ? `#${clip(squash(id), 40)}` : name ? "" : hintOf(element).replace(/^[^.].*/, ""));
+  const tag =
+    element.localName + (id ? `#${clip(squash(id), 40)}` : name ? "" : hintOf(element).replace(/^[^.].*/, ""));
   return { id: idOf(element), role: role || tag, name };
 }

@@ -14,23 +14,46 @@ const OPTIONS = "[role=option], [role=menuitem], [role=menuitemradio], [role=men
 let shownBefore = new WeakSet();
 
 const shownTexts = () =>
-  selectAll("body *, :host *").filter((element) => childrenOf(element).some((child) => child instanceof Text && child.data.trim()) && element.checkVisibility() && isVisible(element));
+  selectAll("body *, :host *").filter(
+    (element) =>
+      childrenOf(element).some((child) => child instanceof Text && child.data.trim()) &&
+      element.checkVisibility() &&
+      isVisible(element),
+  );
 
 /** @param {Element} menu @param {boolean} opened @returns {Element[]} */
 function optionElements(menu, opened) {
   if (menu instanceof HTMLSelectElement) return [...menu.options];
   if (menu instanceof HTMLInputElement && menu.list) return [...menu.list.options];
-  const owners = [menu, ...selectAll("[aria-controls], [aria-owns]", menu), ...ancestors(menu).filter((each) => roleOf(each) === "combobox")];
-  const lists = owners.flatMap((owner) => [owner, ...referenced(owner, "aria-controls"), ...referenced(owner, "aria-owns")]);
+  const owners = [
+    menu,
+    ...selectAll("[aria-controls], [aria-owns]", menu),
+    ...ancestors(menu).filter((each) => roleOf(each) === "combobox"),
+  ];
+  const lists = owners.flatMap((owner) => [
+    owner,
+    ...referenced(owner, "aria-controls"),
+    ...referenced(owner, "aria-owns"),
+  ]);
   const selector = roleOf(menu) === "radiogroup" ? "[role=radio], input[type=radio]" : OPTIONS;
   const own = [...new Set(lists.flatMap((list) => selectAll(selector, list)))].filter(isVisible);
   const before = shownBefore;
   if (own.length > 0 || !opened) return own;
   const fresh = selectAll(OPTIONS).filter((option) => !before.has(option) && isVisible(option));
   if (fresh.length > 0) return fresh;
-  const plain = shownTexts().filter((element) => !before.has(element) && !element.closest("[aria-live], [role=status]"));
-  const items = new Set(plain.map((element) => element.closest("li")?.querySelector("li") ? element : (element.closest("li") ?? element)));
-  return [...items].filter((element) => !holds(element, menu) && !ancestors(element).slice(1).some((above) => items.has(above)));
+  const plain = shownTexts().filter(
+    (element) => !before.has(element) && !element.closest("[aria-live], [role=status]"),
+  );
+  const items = new Set(
+    plain.map((element) => (element.closest("li")?.querySelector("li") ? element : (element.closest("li") ?? element))),
+  );
+  return [...items].filter(
+    (element) =>
+      !holds(element, menu) &&
+      !ancestors(element)
+        .slice(1)
+        .some((above) => items.has(above)),
+  );
 }
 
 /** @param {Element} option */
@@ -62,12 +85,16 @@ export function noteShown() {
 export function opener({ id }) {
   const field = elementOf(id);
   const isLarge = (/** @type {Element} */ each) => each.getBoundingClientRect().width >= 10;
-  return field instanceof HTMLInputElement && field.checkVisibility() ? idOf(ancestors(field).find(isLarge) ?? field) : id;
+  return field instanceof HTMLInputElement && field.checkVisibility()
+    ? idOf(ancestors(field).find(isLarge) ?? field)
+    : id;
 }
 
 /** Scrolls a list that draws only the options in view, and says whether it moved. @param {{ id: number, rewind: boolean }} request */
 export function scrollOptions({ id, rewind }) {
-  const list = ancestors(elementOf(id)).slice(0, 6).find((each) => isPane(each));
+  const list = ancestors(elementOf(id))
+    .slice(0, 6)
+    .find((each) => isPane(each));
   if (!list) return false;
   begin(true);
   const before = list.scrollTop;
@@ -79,7 +106,8 @@ export function scrollOptions({ id, rewind }) {
 export function selectNative({ id, chosen }) {
   const select = /** @type {HTMLSelectElement} */ (elementOf(id));
   // A styled dropdown often hides the native one that it drives, but not what is around it.
-  if (!ancestors(select).slice(0, 2).some(isVisible)) throw new Refusal("hidden", "is not visible; open what reveals it");
+  if (!ancestors(select).slice(0, 2).some(isVisible))
+    throw new Refusal("hidden", "is not visible; open what reveals it");
   const wanted = new Set(chosen.map(elementOf));
   begin();
   select.scrollIntoViewIfNeeded(true);

@@ -1,6 +1,16 @@
 // Getting a field ready for the keys that the host then sends, and reading back what it made of them.
 
-import { briefOf, CONTROL_ROLES, checkedOf, contentOf, isDisabled, isEditor, roleOf, squash } from "./aria.js";
+import {
+  briefOf,
+  CONTROL_ROLES,
+  checkedOf,
+  contentOf,
+  editorText,
+  isDisabled,
+  isEditor,
+  roleOf,
+  squash,
+} from "./aria.js";
 import { ask, isHeard } from "./channel.js";
 import { elementOf, idOf, Refusal } from "./refs.js";
 import { isPassword, isSecret, markSecret } from "./secrets.js";
@@ -8,7 +18,15 @@ import { begin, nextFrame } from "./settle.js";
 import { ancestors, focusedElement, frameIds, isFrame, isVisible, selectAll } from "./tree.js";
 
 /** Inputs that are set whole, and an example of the form that each takes. @type {Record<string, string>} */
-const PICKERS = { date: "2030-12-31", "datetime-local": "2030-12-31T23:59", month: "2030-12", week: "2030-W52", time: "23:59", color: "#ff8800", range: "50" };
+const PICKERS = {
+  date: "2030-12-31",
+  "datetime-local": "2030-12-31T23:59",
+  month: "2030-12",
+  week: "2030-W52",
+  time: "23:59",
+  color: "#ff8800",
+  range: "50",
+};
 const FIELDS = "input:not([type=hidden]), textarea, select, [contenteditable]:not([contenteditable=false])";
 
 /** What each field held before we typed, which stays in the page since it may be a password. @type {WeakMap<Element, string>} */
@@ -18,7 +36,7 @@ const previous = new WeakMap();
 const isBox = (element) => element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
 
 /** @param {Element} field */
-const rawContent = (field) => (isBox(field) ? field.value : /** @type {HTMLElement} */ (field).innerText);
+const rawContent = (field) => (isBox(field) ? field.value : editorText(/** @type {HTMLElement} */ (field)));
 
 /** The field that a label, a wrapper or a paragraph of an editor stands for. @param {Element} element */
 export function fieldOf(element) {
@@ -49,7 +67,8 @@ export function inspect({ id }) {
     subject: briefOf(field),
     kind: kindOf(field),
     checked: checkedOf(field) === true,
-    password: isPassword(field) || (field instanceof HTMLInputElement && /(current|new)-password/.test(field.autocomplete)),
+    password:
+      isPassword(field) || (field instanceof HTMLInputElement && /(current|new)-password/.test(field.autocomplete)),
     choices_only: field.hasAttribute("readonly"),
     multiple: field.hasAttribute("multiple") || field.getAttribute("aria-multiselectable") === "true",
     disabled: isDisabled(field),
@@ -61,7 +80,8 @@ export function inspect({ id }) {
 /** @param {Element} field */
 export function requireUsable(field) {
   if (isDisabled(field)) throw new Refusal("disabled", "is disabled");
-  if (field.matches('[readonly], [aria-readonly="true"]')) throw new Refusal("disabled", "is read-only; if it opens a picker, click it and choose there");
+  if (field.matches('[readonly], [aria-readonly="true"]'))
+    throw new Refusal("disabled", "is read-only; if it opens a picker, click it and choose there");
   if (!isVisible(field)) throw new Refusal("hidden", "is not visible; open what reveals it");
 }
 
@@ -71,7 +91,8 @@ function focus(field) {
   const before = focusedElement();
   if (field instanceof HTMLElement) field.focus({ preventScroll: true });
   const focused = focusedElement();
-  if (focused === field || (focused && focused !== before && kindOf(focused) === "text")) return /** @type {HTMLElement} */ (focused);
+  if (focused === field || (focused && focused !== before && kindOf(focused) === "text"))
+    return /** @type {HTMLElement} */ (focused);
   const modal = selectAll(':modal, [aria-modal="true"]').find(isVisible);
   throw modal ? new Refusal("covered", "is covered by", modal) : new Refusal("disabled", "does not take the focus");
 }
@@ -83,7 +104,11 @@ export function prepare({ id, text, clear, secret }) {
   if (target instanceof HTMLInputElement && /[\r\n]/.test(text)) {
     throw new Refusal("rejected", "holds one line, and the text has a line break; to press Enter, pass submit");
   }
-  if (target instanceof HTMLInputElement && target.type === "number" && !/^(-?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?)?$/i.test(text)) {
+  if (
+    target instanceof HTMLInputElement &&
+    target.type === "number" &&
+    !/^(-?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?)?$/i.test(text)
+  ) {
     throw new Refusal("rejected", "takes only a number, such as 12 or 3.5");
   }
   const [keys, input] = [isHeard(target, "key"), isHeard(target, "input")];
@@ -95,7 +120,8 @@ export function prepare({ id, text, clear, secret }) {
 
   begin();
   const field = focus(target);
-  if (secret && field !== target) throw new Refusal("rejected", "passes the focus to another field; type the secret there");
+  if (secret && field !== target)
+    throw new Refusal("rejected", "passes the focus to another field; type the secret there");
   if (secret) markSecret(field);
   const content = rawContent(field);
   previous.set(field, content);
@@ -109,7 +135,13 @@ export function prepare({ id, text, clear, secret }) {
   }
   // Masks and split codes work a character at a time, and they are all about digits.
   const stepwise = keys || overflows || (input && /^[^a-z]*\d[^a-z]*$/.test(text));
-  return { id: idOf(field), stepwise, too_long: overflows ? tooLong : null, filled: content.trim() !== "" || (isBox(field) && content !== ""), editor: !isBox(field) };
+  return {
+    id: idOf(field),
+    stepwise,
+    too_long: overflows ? tooLong : null,
+    filled: content.trim() !== "" || (isBox(field) && content !== ""),
+    editor: !isBox(field),
+  };
 }
 
 /** Compares the field with what was typed. @param {{ id: number, text: string, clear: boolean }} request */
@@ -163,10 +195,18 @@ export function setPicker({ id, text }) {
   const trial = /** @type {HTMLInputElement} */ (field.cloneNode());
   trial.value = text.trim();
   const wanted = trial.value;
-  const fits = field.type === "range" ? Number(wanted) === Number(text) : field.type === "color" ? /^#[0-9a-f]{6}$/i.test(text.trim()) : wanted !== "" || text === "";
+  const fits =
+    field.type === "range"
+      ? Number(wanted) === Number(text)
+      : field.type === "color"
+        ? /^#[0-9a-f]{6}$/i.test(text.trim())
+        : wanted !== "" || text === "";
   if (!fits) {
     const range = `a number from ${field.min || 0} to ${field.max || 100} in steps of ${field.step || 1}`;
-    throw new Refusal("rejected", `takes ${field.type === "range" ? range : `a value like ${PICKERS[field.type]}`}, and was left as it was`);
+    throw new Refusal(
+      "rejected",
+      `takes ${field.type === "range" ? range : `a value like ${PICKERS[field.type]}`}, and was left as it was`,
+    );
   }
   begin();
   focus(field);
@@ -178,7 +218,8 @@ export function setPicker({ id, text }) {
   };
   const watch = new AbortController();
   for (const root of [window, field.getRootNode()]) {
-    for (const type of ["input", "change"]) root.addEventListener(type, filter, { capture: true, signal: watch.signal });
+    for (const type of ["input", "change"])
+      root.addEventListener(type, filter, { capture: true, signal: watch.signal });
   }
   endNudge = () => {
     watch.abort();
@@ -188,7 +229,9 @@ export function setPicker({ id, text }) {
     return told;
   };
   if (field.type === "color" || wanted === "") return [];
-  return field.type === "range" && Number(wanted) > Number(field.min || 0) ? ["ArrowDown", "ArrowUp"] : ["ArrowUp", "ArrowDown"];
+  return field.type === "range" && Number(wanted) > Number(field.min || 0)
+    ? ["ArrowDown", "ArrowUp"]
+    : ["ArrowUp", "ArrowDown"];
 }
 
 export const finishPicker = () => endNudge();
@@ -199,7 +242,10 @@ export function focusInfo() {
   const frame = focused && frameIds.get(focused);
   if (frame) return { frame };
   begin(true);
-  return { subject: focused && focused !== document.body ? briefOf(focused) : null, secret: focused !== null && isSecret(focused) };
+  return {
+    subject: focused && focused !== document.body ? briefOf(focused) : null,
+    secret: focused !== null && isSecret(focused),
+  };
 }
 
 /** Whether keys would go to this document, and not to a frame in it or to another. */

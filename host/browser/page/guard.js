@@ -35,7 +35,8 @@ function onEvent(event) {
   if (!accepts || !(event instanceof MouseEvent) || !PRESSES.includes(event.type)) return;
   if (outcome === "unseen") {
     const [first] = event.composedPath();
-    const hit = (first instanceof Element && accepts(first)) || accepts(elementAt({ x: event.clientX, y: event.clientY }));
+    const hit =
+      (first instanceof Element && accepts(first)) || accepts(elementAt({ x: event.clientX, y: event.clientY }));
     outcome = hit ? "hit" : "missed";
   }
   if (outcome === "missed") stop(event);

@@ -28,7 +28,15 @@ const INPUT_EVENTS = `pointerover pointermove pointerdown pointerup click dblcli
 
 const { apply, construct, defineProperty, getOwnPropertyDescriptor } = Reflect;
 const { addEventListener: listen, dispatchEvent: dispatch } = EventTarget.prototype;
-const { setTimeout: later, clearTimeout: cancel, Event, InputEvent, StaticRange, Proxy, performance: channel } = window;
+const {
+  setTimeout: later,
+  clearTimeout: cancel,
+  Event,
+  InputEvent,
+  StaticRange,
+  Proxy: Wrapper,
+  performance: channel,
+} = window;
 const { then } = Promise.prototype;
 const { toString: sourceOf } = Function.prototype;
 const { preventDefault } = Event.prototype;
@@ -121,13 +129,13 @@ ownTasks.port1.onmessage = () => {
  * @param {any} owner @param {string} name @param {(native: Function, self: any, args: any[]) => unknown} around
  */
 function wrap(owner, name, around) {
-  if (typeof owner?.[name] === "function") owner[name] = new Proxy(owner[name], { apply: around });
+  if (typeof owner?.[name] === "function") owner[name] = new Wrapper(owner[name], { apply: around });
 }
 
 /** @param {string} name @param {(create: () => any, args: any[]) => object} around */
 function wrapClass(name, around) {
   const global = /** @type {any} */ (window);
-  global[name] = new Proxy(global[name], {
+  global[name] = new Wrapper(global[name], {
     construct: (native, args, derived) => around(() => construct(native, args, derived), args),
   });
 }
@@ -140,7 +148,7 @@ function wrapScheduler(start, stops, waiting, longest) {
     if (typeof callback !== "function") return apply(native, self, args);
     const delay = +args[1] || 0;
     if (delay > longest || (repeating && round?.load)) {
-      args[0] = new Proxy(callback, { apply: runUncaused });
+      args[0] = new Wrapper(callback, { apply: runUncaused });
       return apply(native, self, args);
     }
     const schedule = () => track(delay > TICK ? "hop" : "tick", () => delay + apply(sourceOf, callback, []));
@@ -235,7 +243,12 @@ function trackRequests() {
   wrap(window, "fetch", (native, self, args) => {
     const response = apply(native, self, args);
     // `keepalive` marks a report that nobody waits for.
-    return args[1]?.keepalive ? response : resumeAfter(response, track("hop", () => `${args[0]?.url ?? args[0]}${typeof args[1]?.body === "string" ? args[1].body : ""}`));
+    return args[1]?.keepalive
+      ? response
+      : resumeAfter(
+          response,
+          track("hop", () => `${args[0]?.url ?? args[0]}${typeof args[1]?.body === "string" ? args[1].body : ""}`),
+        );
   });
   /** @type {(native: Function, self: unknown, args: unknown[]) => unknown} */
   const read = (native, self, args) => resumeAfter(apply(native, self, args), track("read"));
@@ -354,6 +367,10 @@ if (!tell("present")) {
 begin(true);
 // The page's own scripts run between other callbacks, which would leave them with no cause.
 for (const type of ["readystatechange", "DOMContentLoaded", "load"]) {
-  on(type === "load" ? document : window, type, () => document.readyState !== "complete" && round?.load && tell("resume"));
+  on(
+    type === "load" ? document : window,
+    type,
+    () => document.readyState !== "complete" && round?.load && tell("resume"),
+  );
 }
 on(window, "load", () => round?.load && tell("resume"));

@@ -31,7 +31,9 @@ export function byCss(selector, scope) {
   }
   if (found.length > 0 || roots.length === 1) return found;
   // CSS stops at a shadow boundary, so try each descendant combinator as the place of one.
-  const masked = selector.replace(/"(\\.|[^"])*"|'(\\.|[^'])*'|\\./g, (part) => "_".repeat(part.length)).replace(/\(.*\)|\[.*?\]/g, (part) => "_".repeat(part.length));
+  const masked = selector
+    .replace(/"(\\.|[^"])*"|'(\\.|[^'])*'|\\./g, (part) => "_".repeat(part.length))
+    .replace(/\(.*\)|\[.*?\]/g, (part) => "_".repeat(part.length));
   if (masked.includes(",")) return [];
   for (const { index } of masked.matchAll(/(?<=[^\s>+~])\s+(?=[^\s>+~])/g)) {
     const hosts = roots.flatMap((root) => [...root.querySelectorAll(selector.slice(0, index))]);
@@ -45,7 +47,9 @@ export function byCss(selector, scope) {
 function byXpath(path, scope) {
   try {
     const found = document.evaluate(path, scope, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
-    return Array.from({ length: found.snapshotLength }, (_, index) => found.snapshotItem(index)).filter((node) => node instanceof Element);
+    return Array.from({ length: found.snapshotLength }, (_, index) => found.snapshotItem(index)).filter(
+      (node) => node instanceof Element,
+    );
   } catch {
     throw new Refusal("invalid", `${JSON.stringify(path)} is not an XPath that selects elements`);
   }
@@ -59,10 +63,12 @@ function byText(needle, scope) {
   const ranks = new Map();
   /** Returns as much of the element's text as could be part of a match that spans it. @param {Element} element @returns {string} */
   const visit = (element) => {
-    if (UNSEEN_TAGS.test(element.localName) || (element.hasAttribute("contenteditable") && isSecret(element))) return "";
+    if (UNSEEN_TAGS.test(element.localName) || (element.hasAttribute("contenteditable") && isSecret(element)))
+      return "";
     const caption = element instanceof HTMLInputElement && roleOf(element) === "button" ? labelOf(element) : "";
     let text = bare(caption);
-    for (const child of childrenOf(element)) text += child instanceof Text ? bare(child.data) : child instanceof Element ? visit(child) : "";
+    for (const child of childrenOf(element))
+      text += child instanceof Text ? bare(child.data) : child instanceof Element ? visit(child) : "";
     const rank = text.includes(wanted) ? rankOf(caption || squash(textOf(element)), needle) : -1;
     if (rank >= 0) {
       const control = controlAround(element);
@@ -81,22 +87,35 @@ function byText(needle, scope) {
 /** @param {Query} query @param {Element | Document} scope @param {boolean} confined @returns {Match[]} */
 export function matches(query, scope, confined) {
   /** @param {Element[]} elements @param {(element: Element) => number} rank */
-  const ranked = (elements, rank = () => 0) => elements.map((element) => ({ element, rank: rank(element) })).filter((match) => match.rank >= 0);
+  const ranked = (elements, rank = () => 0) =>
+    elements.map((element) => ({ element, rank: rank(element) })).filter((match) => match.rank >= 0);
   switch (query.by) {
     case "css":
       if (confined) refuseProbing(query.selector);
       return ranked(byCss(query.selector, scope));
     case "xpath":
-      if (confined) throw new Refusal("denied", "XPath can test the content of password fields, so plugins cannot use it; use CSS or text=");
+      if (confined)
+        throw new Refusal(
+          "denied",
+          "XPath can test the content of password fields, so plugins cannot use it; use CSS or text=",
+        );
       return ranked(byXpath(query.selector, scope));
     case "text":
       return byText(query.text, scope);
     case "label": {
-      const labelled = selectAll("input, select, textarea, meter, output, progress, [contenteditable], [role], [aria-label], [aria-labelledby]", scope);
+      const labelled = selectAll(
+        "input, select, textarea, meter, output, progress, [contenteditable], [role], [aria-label], [aria-labelledby]",
+        scope,
+      );
       const label = (/** @type {Element} */ element) => nameOf(element, "").replace(/\s*[:*]+$/, "");
-      const found = ranked(labelled, (element) => rankOf(label(element), { ...query.text, text: query.text.text.replace(/\s*[:*]+$/, "") }));
+      const found = ranked(labelled, (element) =>
+        rankOf(label(element), { ...query.text, text: query.text.text.replace(/\s*[:*]+$/, "") }),
+      );
       // A field outranks the section that has the same name.
-      return found.map(({ element, rank }) => ({ element, rank: rank * 2 + (CONTROL_ROLES.has(roleOf(element)) ? 0 : 1) }));
+      return found.map(({ element, rank }) => ({
+        element,
+        rank: rank * 2 + (CONTROL_ROLES.has(roleOf(element)) ? 0 : 1),
+      }));
     }
     case "role": {
       const { role, name } = query;
@@ -124,5 +143,10 @@ export function locate({ query, within, confined, limit }) {
     if (surfacesOf(match.element).length > 0) visible.push(match);
   }
   const best = visible.length > 0 ? visible : all.filter((match) => match.rank === all[0]?.rank);
-  return { visible: visible.length > 0, rank: best[0]?.rank ?? 0, count: best.length, first: best.slice(0, limit).map((match) => briefOf(match.element)) };
+  return {
+    visible: visible.length > 0,
+    rank: best[0]?.rank ?? 0,
+    count: best.length,
+    first: best.slice(0, limit).map((match) => briefOf(match.element)),
+  };
 }

@@ -4,7 +4,17 @@
 import { briefOf, contentOf } from "./aria.js";
 import { ask, hear } from "./channel.js";
 import { noteShown, opener, options, scrollOptions, selectNative } from "./choices.js";
-import { afterKey, finishPicker, focusInfo, hasFocus, inspect, prepare, readBack, restore, setPicker } from "./fields.js";
+import {
+  afterKey,
+  finishPicker,
+  focusInfo,
+  hasFocus,
+  inspect,
+  prepare,
+  readBack,
+  restore,
+  setPicker,
+} from "./fields.js";
 import { guardDrag, installGuard, release, shield } from "./guard.js";
 import { framesUnder, locate } from "./locate.js";
 import { corners, mask, unmask } from "./mask.js";
@@ -34,9 +44,9 @@ const calls = {
   title: () => document.title,
   frames: ({ within }) => framesUnder(scopeOf(within)),
   density: () => devicePixelRatio,
-  nextFrame: () => ask("present") && nextFrame().then(() => null) || null,
+  nextFrame: () => (ask("present") && nextFrame().then(() => null)) || null,
   extent: ({ id }) => extentOf(id === null ? rootPane() : elementOf(id)),
-  valueOf: ({ id }) => contentOf(elementOf(id)) ?? "",
+  fieldContent: ({ id }) => contentOf(elementOf(id)) ?? "",
   isVisible: ({ id }) => surfacesOf(elementOf(id)).length > 0,
   countRoots: () => [
     rootsUnder(document).filter((root) => root instanceof ShadowRoot && root.firstElementChild).length,

@@ -10,10 +10,14 @@ let masks = [];
 
 /** @param {{ everything: boolean, shown_frames: string[] | null }} request With a list, all other frames are masked. */
 export async function mask({ everything, shown_frames }) {
-  const foreign = (/** @type {Element} */ owner) => isFrame(owner) && shown_frames?.includes(frameIds.get(owner) ?? "") === false;
+  const foreign = (/** @type {Element} */ owner) =>
+    isFrame(owner) && shown_frames?.includes(frameIds.get(owner) ?? "") === false;
   const hidden = everything
     ? [document.documentElement, ...selectAll(":modal, :popover-open")]
-    : [...allSecretFields().filter((field) => !isPassword(field)), ...selectAll("iframe, frame, object, embed").filter(foreign)];
+    : [
+        ...allSecretFields().filter((field) => !isPassword(field)),
+        ...selectAll("iframe, frame, object, embed").filter(foreign),
+      ];
   const frame = everything ? { opacity: 0 } : { filter: "contrast(0)" };
   for (const element of hidden) {
     // Grey ink on a grey ground still shows its shape where the ground is transparent.
@@ -35,5 +39,10 @@ export function corners({ id }) {
   if (!isVisible(element)) throw new Refusal("hidden", "is not visible; open what reveals it");
   element.scrollIntoViewIfNeeded(true);
   const { left, top, right, bottom } = element.getBoundingClientRect();
-  return [{ x: left, y: top }, { x: right, y: top }, { x: left, y: bottom }, { x: right, y: bottom }];
+  return [
+    { x: left, y: top },
+    { x: right, y: top },
+    { x: left, y: bottom },
+    { x: right, y: bottom },
+  ];
 }

@@ -1,6 +1,19 @@
 // The snapshot of one document: a tree of what matters to a reader, without the wrappers between.
 
-import { CELL_ROLES, CONTROL_ROLES, clip, contentOf, hintOf, labelOf, NAMED_BY_CONTENT, nameOf, roleOf, squash, statesOf, words } from "./aria.js";
+import {
+  CELL_ROLES,
+  CONTROL_ROLES,
+  clip,
+  contentOf,
+  hintOf,
+  labelOf,
+  NAMED_BY_CONTENT,
+  nameOf,
+  roleOf,
+  squash,
+  statesOf,
+  words,
+} from "./aria.js";
 import { listens } from "./channel.js";
 import { elementOf, idOf } from "./refs.js";
 import { extentOf, isPane, rootPane } from "./scroll.js";
@@ -11,7 +24,9 @@ import { Viewport } from "./viewport.js";
 /** Roles that get a ref though they are no controls, since reads and hovers aim at them. */
 const ADDRESSED = words("alertdialog audio canvas dialog grid heading iframe img table treegrid video");
 /** Roles that say nothing which their content does not. */
-const SILENT = words("list paragraph rowgroup separator text document strong emphasis code time term definition caption");
+const SILENT = words(
+  "list paragraph rowgroup separator text document strong emphasis code time term definition caption",
+);
 const ONLY_IF_NAMED = words("figure form group img region");
 const LONGEST_NAME = 200;
 const LONGEST_VALUE = 1000;
@@ -71,10 +86,17 @@ class Walk {
     const style = getComputedStyle(element);
     const display = style.display;
     if (display === "none" || isFolded(element, style)) return;
-    if (element instanceof SVGElement && /^(title|desc|defs|style|script|symbol|metadata)$/.test(element.localName)) return;
+    if (element instanceof SVGElement && /^(title|desc|defs|style|script|symbol|metadata)$/.test(element.localName))
+      return;
 
-    const here = { cursor: style.cursor, shown: style.visibility === "visible", muted: parent.muted, overflows: place === "across" };
-    if (element instanceof HTMLLabelElement && element.control) return this.label(element, element.control, style, here, out);
+    const here = {
+      cursor: style.cursor,
+      shown: style.visibility === "visible",
+      muted: parent.muted,
+      overflows: place === "across",
+    };
+    if (element instanceof HTMLLabelElement && element.control)
+      return this.label(element, element.control, style, here, out);
     const stated = here.shown ? roleOf(element) : "";
     const role = SILENT.has(stated) || (ONLY_IF_NAMED.has(stated) && !nameOf(element, stated)) ? "" : stated;
     const traits = here.shown && !CONTROL_ROLES.has(role) ? traitsOf(element, here.cursor, parent.cursor) : [];
@@ -86,7 +108,10 @@ class Walk {
       if (line.length > 0) out.add(line);
       return;
     }
-    const breaks = element.localName === "br" || element instanceof SVGTextElement || (!display.startsWith("inline") && display !== "contents");
+    const breaks =
+      element.localName === "br" ||
+      element instanceof SVGTextElement ||
+      (!display.startsWith("inline") && display !== "contents");
     const gap = display === "inline" || display === "contents" ? "" : " ";
     if (breaks) out.add();
     out.text += gap;
@@ -145,7 +170,8 @@ function traitsOf(element, cursor, parentCursor) {
   if (element === document.body || element === document.documentElement) return [];
   const ownCursor = cursor === parentCursor ? "" : cursor;
   if (element.getAttribute("draggable") === "true" || /^(move|grab|.*-resize)$/.test(ownCursor)) return ["draggable"];
-  const inline = element.hasAttribute("onclick") || element.hasAttribute("onmousedown") || element.hasAttribute("ondblclick");
+  const inline =
+    element.hasAttribute("onclick") || element.hasAttribute("onmousedown") || element.hasAttribute("ondblclick");
   const focusable = element.getAttribute("tabindex") === "0" && !element.hasAttribute("role");
   return ownCursor === "pointer" || inline || focusable || listens(element, "click") ? ["clickable"] : [];
 }
@@ -154,7 +180,9 @@ function traitsOf(element, cursor, parentCursor) {
 function isDelegate(element, line, actsInside, cursor) {
   if (line.states.join() !== "clickable" || cursor === "pointer") return false;
   if (line.children.length === 0) return !isVisible(element);
-  return line.children.length > 6 || (actsInside && (listens(element, "key") || line.children.every((child) => child.acts)));
+  return (
+    line.children.length > 6 || (actsInside && (listens(element, "key") || line.children.every((child) => child.acts)))
+  );
 }
 
 /** @param {Element} pane */
@@ -173,7 +201,8 @@ function describeField(element, line) {
   if (content === null) return element instanceof HTMLInputElement;
   line.text = clip(squash(content.trim().replace(/\n+/g, " ⏎ ")), LONGEST_VALUE);
   const placeholder = squash(element.getAttribute("placeholder") ?? "");
-  if (!content && placeholder && placeholder !== line.name) line.states.push(`placeholder=${JSON.stringify(clip(placeholder, 60))}`);
+  if (!content && placeholder && placeholder !== line.name)
+    line.states.push(`placeholder=${JSON.stringify(clip(placeholder, 60))}`);
   if (element instanceof HTMLSelectElement) {
     const labels = [...element.options].slice(0, LISTED_OPTIONS).map((option) => clip(squash(option.label), 60));
     const more = element.options.length - labels.length;
@@ -239,14 +268,19 @@ function tidy(element, line) {
   const [first] = line.children;
   if (first?.role === "text" && !line.text && (line.children.length === 1 || line.role === "listitem")) {
     line.children.shift();
-    const asName = line.role === "generic" && !line.name && first.text.length <= LONGEST_NAME && line.states.join() === "clickable";
+    const asName =
+      line.role === "generic" && !line.name && first.text.length <= LONGEST_NAME && line.states.join() === "clickable";
     line[asName ? "name" : "text"] = first.text;
   }
   const empty = !line.name && !line.text && line.children.length === 0;
   if (!line.element) {
     if (empty) return [];
-    if (line.role === "listitem" && !line.text && line.children.length === 1 && line.states.length === 0) return line.children;
-  } else if (!line.name && (empty || (CONTROL_ROLES.has(line.role) && contentOf(element) !== null) || isSecret(element))) {
+    if (line.role === "listitem" && !line.text && line.children.length === 1 && line.states.length === 0)
+      return line.children;
+  } else if (
+    !line.name &&
+    (empty || (CONTROL_ROLES.has(line.role) && contentOf(element) !== null) || isSecret(element))
+  ) {
     const hint = hintOf(element);
     if (hint) line.states.push(hint);
   }
@@ -258,7 +292,15 @@ function tidy(element, line) {
 /** @param {Item[]} items @param {number} depth @param {Line[]} lines @param {boolean} numbered */
 function flatten(items, depth, lines, numbered) {
   for (const { role, name, states, element, text, children } of items) {
-    lines.push([depth, role, name, states, element && numbered ? idOf(element) : null, text, (element && frameIds.get(element)) ?? null]);
+    lines.push([
+      depth,
+      role,
+      name,
+      states,
+      element && numbered ? idOf(element) : null,
+      text,
+      (element && frameIds.get(element)) ?? null,
+    ]);
     flatten(children, depth + 1, lines, numbered);
   }
   return lines;

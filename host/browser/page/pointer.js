@@ -25,7 +25,10 @@ function isSliding(element) {
 
 /** Whether a press on a given element counts as one on the target. @param {Element} target @returns {(hit: Element | null) => boolean} */
 function reaches(target) {
-  const labels = "labels" in target && target.labels instanceof NodeList ? [.../** @type {NodeListOf<Element>} */ (target.labels)] : [];
+  const labels =
+    "labels" in target && target.labels instanceof NodeList
+      ? [.../** @type {NodeListOf<Element>} */ (target.labels)]
+      : [];
   // The text or icon of a button may let the pointer through to the button.
   const around = getComputedStyle(target).pointerEvents === "none" ? controlAround(target) : undefined;
   const control = target instanceof HTMLLabelElement ? target.control : null;
@@ -55,7 +58,8 @@ function findSpot(surfaces, accepts) {
         }
         // A click on a row must not land on the row's own delete button.
         const control = isFrame(hit) ? hit : controlAround(hit);
-        if (!control || control === surface || !holds(surface, control) || surface instanceof HTMLLabelElement) return { point };
+        if (!control || control === surface || !holds(surface, control) || surface instanceof HTMLLabelElement)
+          return { point };
         nested ??= point;
       }
     }
@@ -66,9 +70,13 @@ function findSpot(surfaces, accepts) {
 /** Names the whole banner or dialog, not the paragraph of it that was hit. @param {Element} target @param {Element | undefined} cover */
 function coveredBy(target, cover) {
   if (!cover) return new Refusal("hidden", "lies outside the part of the page that can be scrolled into view");
-  if (ancestors(target).some((each) => each.hasAttribute("inert"))) return new Refusal("disabled", "is in an inert part of the page");
-  if (getComputedStyle(target).pointerEvents === "none" && holds(cover, target)) return new Refusal("disabled", "takes no pointer input (pointer-events: none)");
-  const layers = ancestors(cover).filter((each) => !holds(each, target) && getComputedStyle(each).position !== "static");
+  if (ancestors(target).some((each) => each.hasAttribute("inert")))
+    return new Refusal("disabled", "is in an inert part of the page");
+  if (getComputedStyle(target).pointerEvents === "none" && holds(cover, target))
+    return new Refusal("disabled", "takes no pointer input (pointer-events: none)");
+  const layers = ancestors(cover).filter(
+    (each) => !holds(each, target) && getComputedStyle(each).position !== "static",
+  );
   return new Refusal("covered", "is covered by", layers.at(-1) ?? cover);
 }
 
@@ -77,7 +85,8 @@ export function aim({ id, at, press, still, fresh }) {
   const target = elementOf(id);
   const surfaces = surfacesOf(target);
   if (!at && surfaces.length === 0) {
-    const advice = target instanceof HTMLOptionElement ? "use select_dropdown on its list" : "open or hover over what reveals it";
+    const advice =
+      target instanceof HTMLOptionElement ? "use select_dropdown on its list" : "open or hover over what reveals it";
     throw new Refusal("hidden", `is not visible; ${advice}`);
   }
   const control = target instanceof HTMLLabelElement ? target.control : controlAround(target);
@@ -117,7 +126,10 @@ function frameMatrix(owner) {
   const bounds = owner.getBoundingClientRect();
   const style = getComputedStyle(owner);
   const { offsetWidth, offsetHeight } = /** @type {HTMLElement} */ (owner);
-  const inset = { x: owner.clientLeft + Number.parseFloat(style.paddingLeft), y: owner.clientTop + Number.parseFloat(style.paddingTop) };
+  const inset = {
+    x: owner.clientLeft + Number.parseFloat(style.paddingLeft),
+    y: owner.clientTop + Number.parseFloat(style.paddingTop),
+  };
   const middle = new DOMMatrix().translate(bounds.x + bounds.width / 2, bounds.y + bounds.height / 2);
   return middle.multiply(linear).translate(inset.x - offsetWidth / 2, inset.y - offsetHeight / 2);
 }
@@ -162,7 +174,11 @@ export async function painted() {
 /** What lies at a point: an element, or a frame and the point within it. @param {{ point: Point }} request */
 export function pick({ point }) {
   const hit = elementAt(point);
-  if (!hit) throw new Refusal("invalid", `(${point.x}, ${point.y}) is outside the viewport, which is ${innerWidth} by ${innerHeight}`);
+  if (!hit)
+    throw new Refusal(
+      "invalid",
+      `(${point.x}, ${point.y}) is outside the viewport, which is ${innerWidth} by ${innerHeight}`,
+    );
   const frame = frameIds.get(hit);
   return { id: idOf(hit), frame, point: frame ? frameMatrix(hit).inverse().transformPoint(point) : point };
 }

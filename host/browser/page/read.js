@@ -43,13 +43,20 @@ function writeText(element, style, out, evenHidden) {
   for (const child of shownChildren(element, style)) {
     if (child instanceof Text && shown) {
       const preserved = /^(preserve|break-spaces)/.test(style.whiteSpaceCollapse);
-      out.text += preserved ? child.data.replace(/[ \n\t]/g, (space) => KEPT[/** @type {" "} */ (space)]) : child.data.replace(/\s+/g, " ");
+      out.text += preserved
+        ? child.data.replace(/[ \n\t]/g, (space) => KEPT[/** @type {" "} */ (space)])
+        : child.data.replace(/\s+/g, " ");
     }
     if (!(child instanceof Element)) continue;
     const childStyle = getComputedStyle(child);
     const { display } = childStyle;
     if (display === "none" || isFolded(child, childStyle)) continue;
-    const gap = display === "inline" || display === "contents" ? "" : display === "table-cell" || display.startsWith("inline") ? " " : "\n";
+    const gap =
+      display === "inline" || display === "contents"
+        ? ""
+        : display === "table-cell" || display.startsWith("inline")
+          ? " "
+          : "\n";
     out.text += gap;
     writeText(child, childStyle, out, evenHidden);
     out.text += display === "table-cell" ? "\t" : gap;
@@ -58,14 +65,23 @@ function writeText(element, style, out, evenHidden) {
 
 /** @param {string} text */
 function tidyText(text) {
-  const tidy = text.replace(/[ \t\n]{2,}/g, (run) => (run.includes("\n") ? "\n" : run.includes("\t") ? run.replaceAll(" ", "") : " "));
+  const tidy = text.replace(/[ \t\n]{2,}/g, (run) =>
+    run.includes("\n") ? "\n" : run.includes("\t") ? run.replaceAll(" ", "") : " ",
+  );
   return tidy.replace(/[\ue000-\ue002]/g, (mark) => " \n\t".charAt(mark.charCodeAt(0) - 0xe000));
 }
 
 /** The text that the element shows, or would show if it were not hidden. @param {Element} element */
 export function textOf(element) {
   const only = element.firstChild;
-  if (only instanceof Text && only === element.lastChild && !only.data.includes("\n") && !element.shadowRoot && !(element instanceof HTMLTextAreaElement) && !isSecret(element)) {
+  if (
+    only instanceof Text &&
+    only === element.lastChild &&
+    !only.data.includes("\n") &&
+    !element.shadowRoot &&
+    !(element instanceof HTMLTextAreaElement) &&
+    !isSecret(element)
+  ) {
     return only.data.trim();
   }
   if (element instanceof HTMLScriptElement) return element.type.includes("json") ? element.text : "";
@@ -76,10 +92,12 @@ export function textOf(element) {
 }
 
 /** @param {string} text */
-const escaped = (text) => text.replace(/[&<>"]/g, (char) => ({ "&": "&amp;", "<": "&lt;", ">": "&gt;" })[char] ?? "&quot;");
+const escaped = (text) =>
+  text.replace(/[&<>"]/g, (char) => ({ "&": "&amp;", "<": "&lt;", ">": "&gt;" })[char] ?? "&quot;");
 
 /** @param {Element} element @param {string} name @param {string} value */
-const resolved = (element, name, value) => (ADDRESSES.has(name) ? (URL.parse(value, element.baseURI)?.href ?? value) : value);
+const resolved = (element, name, value) =>
+  ADDRESSES.has(name) ? (URL.parse(value, element.baseURI)?.href ?? value) : value;
 
 /** A field's attributes tell only how it started. @param {HTMLInputElement | HTMLOptionElement} field */
 function liveAttributes(field) {
@@ -103,24 +121,37 @@ function writeHtml(element, out, prose) {
   let name = tag;
   let attributes = attributesOf(element).map(([key, value]) => [key, resolved(element, key, value)]);
   if (prose) {
-    attributes = attributes.filter(([key = "", value = ""]) => /^(href|src|alt|start|colspan|rowspan|class)$/.test(key) && !value.startsWith("data:"));
-    const structural = /^(h\d|p|pre|code|[uo]l|li|blockquote|t(able|head|body|foot|r|d|h)|caption|[bh]r|img|b|i|em|strong)$/.test(tag) || (tag === "a" && prose.links);
+    attributes = attributes.filter(
+      ([key = "", value = ""]) =>
+        /^(href|src|alt|start|colspan|rowspan|class)$/.test(key) && !value.startsWith("data:"),
+    );
+    const structural =
+      /^(h\d|p|pre|code|[uo]l|li|blockquote|t(able|head|body|foot|r|d|h)|caption|[bh]r|img|b|i|em|strong)$/.test(tag) ||
+      (tag === "a" && prose.links);
     if (!structural) name = style.display.startsWith("inline") || style.display === "contents" ? "span" : "div";
     out.frame(element);
   } else {
-    const current = new Map(/** @type {[string, string][]} */ (attributes.filter(([key]) => !STATE_ATTRIBUTES.has(key ?? ""))));
+    const current = new Map(
+      /** @type {[string, string][]} */ (attributes.filter(([key]) => !STATE_ATTRIBUTES.has(key ?? ""))),
+    );
     const isField = element instanceof HTMLInputElement || element instanceof HTMLOptionElement;
     for (const [key = "", value = ""] of isField ? liveAttributes(element) : []) current.set(key, value);
-    if ((hidden || style.visibility !== "visible") && !element.closest("head")) current.set("hidden", hidden ? "" : "invisible");
+    if ((hidden || style.visibility !== "visible") && !element.closest("head"))
+      current.set("hidden", hidden ? "" : "invisible");
     attributes = [...current];
   }
   const gap = prose && style.display.startsWith("inline-") ? " " : "";
   out.text += `${gap}<${name}${attributes.map(([key, value = ""]) => ` ${key}="${escaped(value)}"`).join("")}>`;
   if (VOID_TAGS.has(name)) return;
   if (element instanceof HTMLTextAreaElement) out.text += escaped(contentOf(element) ?? "");
-  for (const child of isSecret(element) || element instanceof HTMLTextAreaElement ? [] : prose ? shownChildren(element, style) : childrenOf(element)) {
+  for (const child of isSecret(element) || element instanceof HTMLTextAreaElement
+    ? []
+    : prose
+      ? shownChildren(element, style)
+      : childrenOf(element)) {
     if (child instanceof Element) writeHtml(child, out, prose);
-    else if (child instanceof Text && (!prose || style.visibility === "visible")) out.text += data ? child.data.replaceAll("<", "\\u003c") : escaped(child.data);
+    else if (child instanceof Text && (!prose || style.visibility === "visible"))
+      out.text += data ? child.data.replaceAll("<", "\\u003c") : escaped(child.data);
   }
   out.text += `</${name}>${gap}`;
 }
@@ -132,7 +163,9 @@ export function content({ within, format, links, images }) {
   if (!root) return [];
   if (format === "text") writeText(root, getComputedStyle(root), out, false);
   else writeHtml(root, out, format === "prose" ? { links, images } : null);
-  return [...out.parts, out.text].map((part) => (format === "text" && typeof part === "string" ? tidyText(part) : part));
+  return [...out.parts, out.text].map((part) =>
+    format === "text" && typeof part === "string" ? tidyText(part) : part,
+  );
 }
 
 /** @typedef {{ query: Query | null, within: number | null, confined: boolean, visible: boolean, limit: number }} Search With no query, `within` itself. */
@@ -140,7 +173,10 @@ export function content({ within, format, links, images }) {
 /** @param {Search} search */
 function search({ query, within, confined, visible }) {
   const scope = scopeOf(within);
-  if (query) return matches(query, scope, confined).map((match) => match.element).filter((element) => !visible || isVisible(element));
+  if (query)
+    return matches(query, scope, confined)
+      .map((match) => match.element)
+      .filter((element) => !visible || isVisible(element));
   return scope instanceof Element ? [scope] : [];
 }
 
@@ -168,7 +204,8 @@ export function find(request) {
 /** @param {Element} element @param {string} name */
 function attributeOf(element, name) {
   if (name === "value" && contentOf(element) !== null && "value" in element) return String(element.value);
-  const value = isSecret(element) || name === "srcdoc" ? new Map(attributesOf(element)).get(name) : element.getAttribute(name);
+  const value =
+    isSecret(element) || name === "srcdoc" ? new Map(attributesOf(element)).get(name) : element.getAttribute(name);
   return typeof value === "string" ? resolved(element, name, value) : null;
 }
 

@@ -31,29 +31,47 @@ export function extentOf(pane) {
     return [Math.max(0, before), Math.max(0, range - before)];
   };
   const style = getComputedStyle(pane);
-  const [above = 0, below = 0] = sides(pane.scrollTop, pane.scrollHeight - pane.clientHeight, style.flexDirection === "column-reverse");
+  const [above = 0, below = 0] = sides(
+    pane.scrollTop,
+    pane.scrollHeight - pane.clientHeight,
+    style.flexDirection === "column-reverse",
+  );
   const [left = 0, right = 0] = sides(pane.scrollLeft, pane.scrollWidth - pane.clientWidth, style.direction === "rtl");
   return { above, below, left, right };
 }
 
 /** The pane that a user who asks to scroll means, or the frame in which to ask again. @param {Element | null} target @param {boolean} sideways */
 function choosePane(target, sideways) {
-  const hasRange = (/** @type {Element} */ pane) => (sideways ? pane.scrollWidth - pane.clientWidth : pane.scrollHeight - pane.clientHeight) > 1;
+  const hasRange = (/** @type {Element} */ pane) =>
+    (sideways ? pane.scrollWidth - pane.clientWidth : pane.scrollHeight - pane.clientHeight) > 1;
   const fits = (/** @type {Element} */ element) => frameIds.has(element) || (isPane(element) && hasRange(element));
   const area = (/** @type {Element} */ element) => element.clientWidth * element.clientHeight;
   const largestIn = (/** @type {Element | Document} */ scope) =>
-    selectAll("*", scope).filter((each) => fits(each) && isVisible(each)).sort((a, b) => area(b) - area(a))[0];
-  if (target) return (fits(target) ? target : null) ?? (target.matches("html, body") ? undefined : (largestIn(target) ?? ancestors(target).find(fits))) ?? rootPane();
+    selectAll("*", scope)
+      .filter((each) => fits(each) && isVisible(each))
+      .sort((a, b) => area(b) - area(a))[0];
+  if (target)
+    return (
+      (fits(target) ? target : null) ??
+      (target.matches("html, body") ? undefined : (largestIn(target) ?? ancestors(target).find(fits))) ??
+      rootPane()
+    );
 
   const middle = ancestors(elementAt({ x: innerWidth / 2, y: innerHeight / 2 }));
-  const layer = middle.findLast((each) => each.matches(':modal, [aria-modal="true"]') || getComputedStyle(each).position === "fixed");
+  const layer = middle.findLast(
+    (each) => each.matches(':modal, [aria-modal="true"]') || getComputedStyle(each).position === "fixed",
+  );
   const inLayer = layer && (middle.slice(0, middle.indexOf(layer) + 1).find(fits) ?? largestIn(layer));
   if (inLayer) return inLayer;
   const root = rootPane();
-  const locked = [document.documentElement, document.body].some((each) => each && /hidden|clip/.test(getComputedStyle(each)[sideways ? "overflowX" : "overflowY"]));
+  const locked = [document.documentElement, document.body].some(
+    (each) => each && /hidden|clip/.test(getComputedStyle(each)[sideways ? "overflowX" : "overflowY"]),
+  );
   // A root that overflows by a margin's width is not what holds the content.
   if (!locked && (sideways ? hasRange(root) : root.scrollHeight > root.clientHeight + 50)) return root;
-  const focusedPane = ancestors(focusedElement()).find((each) => fits(each) && area(each) > (innerWidth * innerHeight) / 3);
+  const focusedPane = ancestors(focusedElement()).find(
+    (each) => fits(each) && area(each) > (innerWidth * innerHeight) / 3,
+  );
   return focusedPane ?? largestIn(document) ?? root;
 }
 

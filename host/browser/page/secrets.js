@@ -22,7 +22,8 @@ function noteTypeChanges(records) {
 export function watchPasswords(root) {
   typeChanges.observe(root, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
   const remember = () => {
-    for (const field of root.querySelectorAll("input")) if (field.value && isPassword(field)) knownPasswords.add(field.value);
+    for (const field of root.querySelectorAll("input"))
+      if (field.value && isPassword(field)) knownPasswords.add(field.value);
   };
   for (const type of ["pointerdown", "click"]) root.addEventListener(type, remember, true);
 }
@@ -33,16 +34,26 @@ export const markSecret = (element) => secretFields.add(element);
 /** @param {Element} element */
 export function isPassword(element) {
   if (!(element instanceof HTMLInputElement)) return false;
-  return element.type === "password" || getComputedStyle(element).getPropertyValue("-webkit-text-security") !== "none" && element.checkVisibility();
+  return (
+    element.type === "password" ||
+    (getComputedStyle(element).getPropertyValue("-webkit-text-security") !== "none" && element.checkVisibility())
+  );
 }
 
 /** @param {Element} element */
 export function isSecret(element) {
   if (secretFields.has(element)) return true;
   if (!(element instanceof HTMLInputElement)) return false;
-  const mirrors = () => element.value !== "" && [...document.querySelectorAll("input[type=password]")].some((other) => "value" in other && other.value === element.value);
+  const mirrors = () =>
+    element.value !== "" &&
+    [...document.querySelectorAll("input[type=password]")].some(
+      (other) => "value" in other && other.value === element.value,
+    );
   const holdsText = !["checkbox", "radio", "submit", "button", "reset"].includes(element.type);
-  const secret = isPassword(element) || /(current|new)-password/.test(element.autocomplete) || (holdsText && (knownPasswords.has(element.value) || mirrors()));
+  const secret =
+    isPassword(element) ||
+    /(current|new)-password/.test(element.autocomplete) ||
+    (holdsText && (knownPasswords.has(element.value) || mirrors()));
   if (secret) secretFields.add(element);
   return secret;
 }
@@ -70,7 +81,8 @@ export function refuseProbing(selector) {
   // The parser undoes escapes and comments, and closes what the text left open.
   sheet.replaceSync(`@scope { ${selector} {} }`);
   const canonical = sheet.cssRules[0]?.cssText.toLowerCase() ?? "";
-  if (!canonical.includes("[")) throw new Refusal("invalid", `${JSON.stringify(selector)} is not a complete CSS selector`);
+  if (!canonical.includes("["))
+    throw new Refusal("invalid", `${JSON.stringify(selector)} is not a complete CSS selector`);
   const tested = [...canonical.matchAll(/\[(?:[^\]="]*\|(?!=))?([^\]=~|^$*]+)[~|^$*]?=/g)].map((match) => match[1]);
   const probes = (/** @type {Element} */ field) =>
     [...field.attributes].some((each) => tested.includes(each.name) && reveals(field, each));

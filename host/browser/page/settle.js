@@ -17,7 +17,8 @@ let downloadAsked = false;
 const changed = new Set();
 const changes = new MutationObserver((records) => {
   for (const { type, target, addedNodes } of records.slice(0, 50)) {
-    for (const node of type === "childList" ? [...addedNodes].slice(0, 10) : [target]) if (changed.size < 50) changed.add(node);
+    for (const node of type === "childList" ? [...addedNodes].slice(0, 10) : [target])
+      if (changed.size < 50) changed.add(node);
   }
 });
 
@@ -57,8 +58,15 @@ function causedTransitions() {
   return document.getAnimations().filter((animation) => {
     const effect = animation.effect;
     if (animation.playState !== "running" || !(effect instanceof KeyframeEffect) || !effect.target) return false;
-    if (Number(animation.startTime ?? began) < began - 20 || Number(effect.getComputedTiming().endTime) > LONGEST_TRANSITION) return false;
-    return (animation instanceof CSSTransition && REVEALING.test(animation.transitionProperty)) || listens(effect.target, "end");
+    if (
+      Number(animation.startTime ?? began) < began - 20 ||
+      Number(effect.getComputedTiming().endTime) > LONGEST_TRANSITION
+    )
+      return false;
+    return (
+      (animation instanceof CSSTransition && REVEALING.test(animation.transitionProperty)) ||
+      listens(effect.target, "end")
+    );
   });
 }
 
@@ -92,7 +100,9 @@ export async function settle({ cap, load_cap }) {
 
 /** The texts that the last action put out of view, where a snapshot of the viewport misses them. */
 export function changesOutOfView() {
-  const elements = new Set([...changed].flatMap((node) => (node instanceof Element ? node : (node.parentElement ?? []))));
+  const elements = new Set(
+    [...changed].flatMap((node) => (node instanceof Element ? node : (node.parentElement ?? []))),
+  );
   const outside = [...elements].filter((element) => {
     const { top, bottom } = element.getBoundingClientRect();
     return (bottom <= 0 || top >= innerHeight) && isVisible(element);

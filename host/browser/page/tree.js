@@ -6,22 +6,39 @@ export const shadowRoots = new WeakMap();
 /** The host's id of the frame that each `iframe` shows. @type {WeakMap<Element, string>} */
 export const frameIds = new WeakMap();
 
+/** Members of `Element` that nothing here reads on a form, and that real forms name their fields after. */
+const UNUSED_MEMBERS = new Set(["id", "role", "prefix", "children", "part", "slot", "remove", "before", "after"]);
+
 /**
- * A form's fields shadow its properties, even in an isolated world.
- * @template {"firstChild" | "nextSibling" | "parentNode"} K @param {Node} node @param {K} key @returns {Node[K]}
+ * A form's fields shadow its members, even in an isolated world. Such a form is passed over, and its
+ * content counts as its parent's.
+ * @param {Node | null} node
  */
+const isShadowed = (node) =>
+  node instanceof HTMLFormElement &&
+  Object.getOwnPropertyNames(node).some((name) => name in Element.prototype && !UNUSED_MEMBERS.has(name));
+
+/** @param {Node} node @param {"firstChild" | "nextSibling" | "parentNode"} key @returns {Node | null} */
 const link = (node, key) => (node instanceof HTMLFormElement ? Reflect.get(Node.prototype, key, node) : node[key]);
 
 /** @param {Element} element */
-export const shadowOf = (element) => element.shadowRoot ?? shadowRoots.get(element);
+export const shadowOf = (element) =>
+  element instanceof HTMLFormElement ? undefined : (element.shadowRoot ?? shadowRoots.get(element));
 
 /** @param {Element} element @returns {Node[]} */
 export function childrenOf(element) {
   const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
   if (assigned.length > 0) return assigned;
-  const parent = shadowOf(element) ?? element;
-  for (let child = link(parent, "firstChild"); child; child = link(child, "nextSibling")) assigned.push(child);
-  return assigned;
+  return collectChildren(shadowOf(element) ?? element, assigned);
+}
+
+/** @param {Node} parent @param {Node[]} children */
+function collectChildren(parent, children) {
+  for (let child = link(parent, "firstChild"); child; child = link(child, "nextSibling")) {
+    if (!isShadowed(child)) children.push(child);
+    else if (getComputedStyle(/** @type {Element} */ (child)).display !== "none") collectChildren(child, children);
+  }
+  return children;
 }
 
 /** @param {Element} element @returns {Element | null} */
@@ -29,6 +46,7 @@ export function parentOf(element) {
   const parent = link(element, "parentNode");
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return null;
+  if (isShadowed(parent)) return parentOf(parent);
   // `assignedSlot` keeps quiet about closed trees.
   const slots = shadowOf(parent)?.querySelectorAll("slot") ?? [];
   return [...slots].find((slot) => slot.name === element.slot) ?? parent;
@@ -62,12 +80,13 @@ export function rootsUnder(scope) {
 
 /** `querySelectorAll` in every tree under the scope. @param {string} selector @param {Element | Document} [scope] */
 export const selectAll = (selector, scope = document) =>
-  rootsUnder(scope).flatMap((root) => [...root.querySelectorAll(selector)]);
+  rootsUnder(scope).flatMap((root) => [...root.querySelectorAll(selector)].filter((each) => !isShadowed(each)));
 
 /** @param {Point} point */
 export function elementAt({ x, y }) {
   let hit = document.elementFromPoint(x, y);
   for (;;) {
+    if (hit && isShadowed(hit)) return parentOf(hit);
     const inner = hit && shadowOf(hit)?.elementFromPoint(x, y);
     if (!inner || inner === hit || inner.getRootNode() !== (hit && shadowOf(hit))) return hit;
     hit = inner;
@@ -84,13 +103,18 @@ export function focusedElement() {
 }
 
 /** @param {Element} element */
-export const isFrame = (element) => element.localName === "iframe" || element.localName === "frame" || frameIds.has(element);
+export const isFrame = (element) =>
+  element.localName === "iframe" || element.localName === "frame" || frameIds.has(element);
 
 /** Whether the box cuts all its content off, as a folded panel does. @param {Element} element @param {CSSStyleDeclaration} style */
 export function isFolded(element, style) {
   if (style.overflow === "visible" || style.display === "inline" || style.display === "contents") return false;
-  if (element === document.body || element === document.documentElement || !(element instanceof HTMLElement)) return false;
-  return (element.clientHeight === 0 && style.overflowY !== "visible") || (element.clientWidth === 0 && style.overflowX !== "visible");
+  if (element === document.body || element === document.documentElement || !(element instanceof HTMLElement))
+    return false;
+  return (
+    (element.clientHeight === 0 && style.overflowY !== "visible") ||
+    (element.clientWidth === 0 && style.overflowX !== "visible")
+  );
 }
 
 /** The children that a displayed element shows. @param {Element} element @param {CSSStyleDeclaration} style */

@@ -26,7 +26,12 @@ export class Viewport {
     if (bottom > 0 && top < this.height && !aside) return top >= 0 && bottom <= this.height ? "inside" : "across";
     // A box with no height says nothing of where its content is.
     const spills = () => bottom <= 0 && top + element.scrollHeight > 0;
-    const unknown = top === bottom && (element.firstChild !== null || element.localName === "br" || element.localName.includes("-") || element.localName === "slot");
+    const unknown =
+      top === bottom &&
+      (element.firstChild !== null ||
+        element.localName === "br" ||
+        element.localName.includes("-") ||
+        element.localName === "slot");
     return unknown || this.holders.has(element) || spills() ? "across" : "outside";
   }
 

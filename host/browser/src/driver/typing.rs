@@ -305,7 +305,7 @@ impl Turn {
         unless_outcome(self.call::<bool>(document, "finishPicker", json!({})).await)?;
         struck?;
         self.quiet(document).await?;
-        let content: Option<String> = unless_outcome(self.on(&field.node, "valueOf", json!({})).await)?;
+        let content: Option<String> = unless_outcome(self.on(&field.node, "fieldContent", json!({})).await)?;
         if let Some(content) = content.filter(|content| !content.eq_ignore_ascii_case(text.trim())) {
             self.note(format!("The field now holds {content:?}, which differs from what was typed."));
         }
