@@ -105,6 +105,11 @@ impl<C> Action<C> {
         self.declare(|spec| spec.read_only = true)
     }
 
+    /// Sets [`ActionSpec::writes_elsewhere`].
+    pub fn writes_elsewhere(self) -> Self {
+        self.declare(|spec| spec.writes_elsewhere = true)
+    }
+
     /// Sets [`ActionSpec::terminates_sequence`].
     pub fn terminates_sequence(self) -> Self {
         self.declare(|spec| spec.terminates_sequence = true)

@@ -41,6 +41,13 @@ impl<C> Registry<C> {
         Ok(())
     }
 
+    /// Takes actions out, which frees their names.
+    pub fn remove(&mut self, names: &[String]) {
+        Arc::make_mut(&mut self.entries).retain(|entry| !names.contains(&entry.action.spec().name));
+        let names = self.entries.iter().map(|entry| entry.action.spec().name.clone());
+        self.positions = Arc::new(names.zip(0..).collect());
+    }
+
     /// Whether the name is taken, even by an action that is off or excluded.
     pub fn contains(&self, name: &str) -> bool {
         self.positions.contains_key(name)
@@ -92,13 +99,17 @@ impl<C> Registry<C> {
 
     /// The page-specific actions of the page at `url`.
     pub fn page_actions(&self, url: &Url) -> impl Iterator<Item = &ActionSpec> {
-        self.offered(Some(url)).filter(|spec| spec.is_page_specific())
+        self.listed(Some(url))
     }
 
-    /// Prompt text, one line an action: without a URL the general actions, with one that page's own.
+    /// Without a URL the general actions; with one, that page's own.
+    pub fn listed(&self, url: Option<&Url>) -> impl Iterator<Item = &ActionSpec> {
+        self.offered(url).filter(move |spec| spec.is_page_specific() == url.is_some())
+    }
+
+    /// The prompt text of the [`listed`](Self::listed) actions, one line each.
     pub fn prompt(&self, url: Option<&Url>) -> String {
-        let shown = self.offered(url).filter(|spec| spec.is_page_specific() == url.is_some());
-        shown.map(ActionSpec::prompt_line).collect::<Vec<_>>().join("\n")
+        self.listed(url).map(ActionSpec::prompt_line).collect::<Vec<_>>().join("\n")
     }
 
     /// The actions whose name, description or sites hold words of `query`, best first.

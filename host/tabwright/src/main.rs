@@ -1,3 +1,5 @@
-//! The command line.
+//! The `tabwright` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    tabwright::cli::main()
+}

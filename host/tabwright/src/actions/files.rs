@@ -1,0 +1,157 @@
+//! Text files in the workspace.
+
+use std::path::Path;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use tabwright_registry::{ActionResult, Code, Failure, Image, quoted};
+
+use super::{Outcome, yes};
+use crate::limits::{self, FILE_BYTES, STEP_BYTES};
+use crate::text::{self, Page};
+use crate::workspace::disarm_formulas;
+use crate::{Action, Context};
+
+/// Documents and data, and no scripts or settings: the workspace may be a folder of the operator's own.
+const WRITABLE: [&str; 9] = ["txt", "md", "json", "jsonl", "csv", "tsv", "log", "html", "xml"];
+
+pub(super) fn actions() -> Vec<Action> {
+    vec![
+        Action::typed("write_file", write_file).read_only().writes_elsewhere().agent_only(),
+        Action::typed("read_file", read_file).read_only().agent_only(),
+        Action::typed("replace_file", replace_file).read_only().writes_elsewhere().agent_only(),
+    ]
+}
+
+/// Write a text file in the workspace: .txt, .md, .json, .jsonl or .csv.
+#[derive(Deserialize, JsonSchema)]
+struct WriteFile {
+    file_name: String,
+    content: String,
+    #[serde(default)]
+    append: bool,
+    #[serde(default = "yes")]
+    trailing_newline: bool,
+    #[serde(default)]
+    leading_newline: bool,
+}
+
+async fn write_file(context: Context, params: WriteFile) -> Outcome {
+    let name = &params.file_name;
+    let extends = params.append && context.workspace().path(name)?.exists();
+    let mut content = if extends { editable(&context, name).await? } else { String::new() };
+    if params.leading_newline {
+        content.push('\n');
+    }
+    content += &params.content;
+    if params.trailing_newline && !params.content.ends_with('\n') {
+        content.push('\n');
+    }
+    save(&context, name, content, format!("{} {name}", if extends { "Appended to" } else { "Wrote" })).await
+}
+
+/// Read a file in the workspace, such as a download.
+#[derive(Deserialize, JsonSchema)]
+struct ReadFile {
+    file_name: String,
+    /// The character to start from
+    #[serde(default)]
+    start: usize,
+}
+
+async fn read_file(context: Context, ReadFile { file_name, start }: ReadFile) -> Outcome {
+    let bytes = context.workspace().read(&file_name).await?;
+    let memory = format!("Read {file_name}");
+    let extension = extension(&file_name).replace("jpg", "jpeg");
+    if ["png", "jpeg", "gif", "webp"].contains(&extension.as_str()) && bytes.len() <= STEP_BYTES {
+        let image = Image {
+            name: file_name,
+            mime_type: format!("image/{extension}"),
+            data: BASE64_STANDARD.encode(bytes),
+        };
+        return Ok(ActionResult { images: vec![image], ..ActionResult::text(memory) });
+    }
+    let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
+    if text.contains('\0') || text.starts_with("%PDF-") {
+        let why = format!(
+            "{} is not text ({} bytes); it can be uploaded or handed over with done",
+            quoted(&file_name),
+            bytes.len()
+        );
+        return Err(Code::Invalid.because(why));
+    }
+    // Before it is cut into pages, since half a secret is no longer recognised.
+    let text = context.secrets().redact(&text);
+    let page = Page::of(&text, start)?;
+    let warning =
+        if damaged { "\n[this file is not UTF-8, so some characters show as \u{fffd}]" } else { "" };
+    Ok(ActionResult::once(format!("{}{warning}{}", page.text, page.footer("read_file with start")), memory))
+}
+
+/// Replace every occurrence of old_str in a workspace file.
+#[derive(Deserialize, JsonSchema)]
+struct ReplaceFile {
+    file_name: String,
+    #[schemars(length(min = 1))]
+    old_str: String,
+    new_str: String,
+}
+
+async fn replace_file(context: Context, ReplaceFile { file_name, old_str, new_str }: ReplaceFile) -> Outcome {
+    let content = editable(&context, &file_name).await?;
+    let count = content.matches(&old_str).count();
+    if count == 0 {
+        let why = format!("{file_name} does not hold {}; read_file shows what it holds", quoted(&old_str));
+        return Err(Code::NotFound.because(why));
+    }
+    within_limit(&file_name, count.saturating_mul(new_str.len()))?;
+    let done = format!("Replacements made in {file_name}: {count}");
+    save(&context, &file_name, content.replace(&old_str, &new_str), done).await
+}
+
+/// The text of a file that will be written back, which must therefore lose nothing in decoding.
+async fn editable(context: &Context, name: &str) -> Result<String, Failure> {
+    let bytes = context.workspace().read(name).await?;
+    let text = String::from_utf8(bytes).or_else(|other| text::decode(other.as_bytes()).map(Into::into));
+    Ok(context.secrets().redact(&text.map_err(|failure| failure.about(name))?).into_owned())
+}
+
+async fn save(context: &Context, name: &str, mut content: String, mut done: String) -> Outcome {
+    context.workspace().path(name)?;
+    within_limit(name, content.len())?;
+    context.secrets().redact_in_place(&mut content);
+    match extension(name).as_str() {
+        "csv" | "tsv" => {
+            let disarmed;
+            (content, disarmed) = disarm_formulas(&content);
+            if disarmed > 0 {
+                done += &format!(
+                    "\nCells that start like a formula, now led by ' so that they stay text: {disarmed}"
+                );
+            }
+        }
+        other if WRITABLE.contains(&other) => {}
+        _ => {
+            let why =
+                format!("{} cannot be written; end its name with .{}", quoted(name), WRITABLE.join(", ."));
+            return Err(Code::Invalid.because(why));
+        }
+    }
+    let path = context.workspace().save(name, content.into_bytes()).await?;
+    Ok(ActionResult::text(done).with_attachment(path))
+}
+
+fn within_limit(name: &str, bytes: usize) -> Result<(), Failure> {
+    if bytes > FILE_BYTES {
+        let limit = limits::mebibytes(FILE_BYTES);
+        return Err(
+            Code::Limit.because(format!("{name} would pass the limit of {limit} for a file; start another"))
+        );
+    }
+    Ok(())
+}
+
+fn extension(name: &str) -> String {
+    Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}

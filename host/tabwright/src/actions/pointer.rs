@@ -1,0 +1,128 @@
+//! What a mouse does: clicking, hovering, dragging and scrolling.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+use tabwright_browser::{self as browser, Distance, Target};
+use tabwright_registry::{Code, quoted};
+
+use super::{Element, Outcome, report, subject, yes};
+use crate::{Action, Context};
+
+pub(super) fn actions() -> Vec<Action> {
+    vec![
+        Action::typed("click", click),
+        Action::typed("hover", hover),
+        Action::typed("drag", drag),
+        Action::typed("scroll", scroll),
+        Action::typed("find_text", find_text),
+    ]
+}
+
+/// Click target, or a point of the viewport.
+#[derive(Deserialize, JsonSchema)]
+struct Click {
+    target: Option<Element>,
+    coordinate_x: Option<f64>,
+    coordinate_y: Option<f64>,
+    button: Option<Button>,
+    #[schemars(range(min = 1, max = 3))]
+    count: Option<u8>,
+    /// Such as Shift
+    #[serde(default)]
+    modifiers: Vec<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Button {
+    Left,
+    Right,
+    Middle,
+}
+
+async fn click(context: Context, params: Click) -> Outcome {
+    let target = match (params.target, params.coordinate_x, params.coordinate_y) {
+        (Some(Element(target)), ..) => target,
+        (None, Some(x), Some(y)) => Target::point(x, y),
+        _ => {
+            return Err(
+                Code::Invalid.because(r#"click: give "target", or both "coordinate_x" and "coordinate_y""#)
+            );
+        }
+    };
+    let button = match params.button {
+        None | Some(Button::Left) => browser::Button::Left,
+        Some(Button::Right) => browser::Button::Right,
+        Some(Button::Middle) => browser::Button::Middle,
+    };
+    let click = browser::Click { button, count: params.count.unwrap_or(1), modifiers: params.modifiers };
+    let effects = context.browser.click(&target, click).await?;
+    report(format!("Clicked {}", subject(&effects, &target)), effects)
+}
+
+/// Move the pointer over an element.
+#[derive(Deserialize, JsonSchema)]
+struct Hover {
+    target: Element,
+}
+
+async fn hover(context: Context, Hover { target }: Hover) -> Outcome {
+    let effects = context.browser.hover(&target).await?;
+    report(format!("Hovered over {}", subject(&effects, &target)), effects)
+}
+
+/// Drag one target onto another.
+#[derive(Deserialize, JsonSchema)]
+struct Drag {
+    from: Element,
+    to: Element,
+}
+
+async fn drag(context: Context, Drag { from, to }: Drag) -> Outcome {
+    let dragged = context.browser.drag(&from, &to).await?;
+    let point = |(x, y): (f64, f64)| json!({"x": x, "y": y});
+    let path = json!({"from_coordinates": point(dragged.from), "to_coordinates": point(dragged.to)});
+    Ok(report(format!("Dragged {} to {}", *from, *to), dragged.effects)?.with_metadata(path))
+}
+
+/// Scroll the page or target's pane, by pages (default 1) or pixels.
+#[derive(Deserialize, JsonSchema)]
+struct Scroll {
+    #[serde(default = "yes")]
+    down: bool,
+    pages: Option<f64>,
+    pixels: Option<f64>,
+    target: Option<Element>,
+}
+
+async fn scroll(context: Context, Scroll { down, pages, pixels, target }: Scroll) -> Outcome {
+    let amount = pixels.or(pages).unwrap_or(1.0) * if down { 1.0 } else { -1.0 };
+    let distance =
+        if pixels.is_some() { Distance::Pixels { x: 0.0, y: amount } } else { Distance::Pages(amount) };
+    let browser::Scrolled { moved: (_, moved), pane, above, below, effects } =
+        context.browser.scroll(target.as_deref(), distance).await?;
+    let done = match moved {
+        0 if above + below == 0 => format!("Did not scroll: {pane} has nothing out of view"),
+        0 if amount > 0.0 && below == 0 => format!("Did not scroll: {pane} is at the bottom"),
+        0 if amount < 0.0 && above == 0 => format!("Did not scroll: {pane} is at the top"),
+        0 => format!("Did not scroll {pane}; {above} px above, {below} px below"),
+        _ => {
+            let way = if moved > 0 { "down" } else { "up" };
+            format!("Scrolled {pane} {way} {} px; {above} px above, {below} px below", moved.abs())
+        }
+    };
+    Ok(report(done, effects)?.with_metadata(json!({"moved": moved, "above": above, "below": below})))
+}
+
+/// Scroll to a text.
+#[derive(Deserialize, JsonSchema)]
+struct FindText {
+    #[schemars(length(min = 1))]
+    text: String,
+}
+
+async fn find_text(context: Context, FindText { text }: FindText) -> Outcome {
+    let target = format!("text={text} >> nth=0").parse()?;
+    report(format!("Scrolled to {}", quoted(&text)), context.browser.scroll_to(&target).await?)
+}

@@ -1,0 +1,115 @@
+//! Writes that leave the old file or the new one, whenever the process dies.
+
+use std::fs::{self, DirBuilder, Permissions};
+use std::io::{self, Write};
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use tabwright_registry::{Code, Failure};
+use tempfile::NamedTempFile;
+
+/// Replaces the file at `path`, keeping its permissions. Makes the folders above it.
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    replace(path, bytes, false)
+}
+
+/// Like [`write`], for a file that the user alone may read.
+pub(crate) fn write_private(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    replace(path, bytes, true)
+}
+
+/// Writes a new file in `folder`, under the first free name of `STEM.EXT`, `STEM-2.EXT` and so on.
+pub(crate) fn write_new(
+    folder: &Path,
+    stem: &str,
+    extension: &str,
+    bytes: &[u8],
+) -> Result<PathBuf, Failure> {
+    let mut path = folder.join(format!("{stem}.{extension}"));
+    let mut file = stage(&path, bytes, 0o666).map_err(|error| cannot("write", &path, &error))?;
+    for number in 2.. {
+        match file.persist_noclobber(&path) {
+            Ok(_) => break,
+            Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => file = taken.file,
+            Err(failed) => return Err(cannot("write", &path, &failed.error)),
+        }
+        path = folder.join(format!("{stem}-{number}.{extension}"));
+    }
+    Ok(path)
+}
+
+/// Makes a folder and those above it, for the user alone.
+pub(crate) fn create_dir(folder: &Path) -> Result<(), Failure> {
+    make_folders(folder).map_err(|error| cannot("create", folder, &error))
+}
+
+/// The failure of `verb` on a file, with what to do about it.
+pub(crate) fn cannot(verb: &str, path: &Path, error: &io::Error) -> Failure {
+    use io::ErrorKind::*;
+    let remedy = match error.kind() {
+        StorageFull | QuotaExceeded | FileTooLarge => "; free some space and try again",
+        PermissionDenied | ReadOnlyFilesystem | NotADirectory => {
+            "; fix its permissions, or choose another folder with TABWRIGHT_HOME or --workspace"
+        }
+        _ => "",
+    };
+    Code::Io.because(format!("cannot {verb} {}: {error}{remedy}", path.display()))
+}
+
+fn make_folders(folder: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(folder)
+}
+
+fn replace(path: &Path, bytes: &[u8], private: bool) -> Result<(), Failure> {
+    // A config file is often a link into a folder of dotfiles, and must stay one.
+    let real = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let attempt = || -> io::Result<()> {
+        let file = stage(&real, bytes, if private { 0o600 } else { 0o666 })?;
+        if !private && let Ok(old) = fs::metadata(&real) {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.persist(&real)?;
+        Ok(())
+    };
+    attempt().map_err(|error| cannot("write", path, &error))
+}
+
+/// `bytes` on disk, in a hidden file beside `path`.
+fn stage(path: &Path, bytes: &[u8], mode: u32) -> io::Result<NamedTempFile> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    make_folders(folder)?;
+    let file = tempfile::Builder::new().permissions(Permissions::from_mode(mode)).tempfile_in(folder)?;
+    file.as_file().write_all(bytes)?;
+    file.as_file().sync_data()?;
+    Ok(file)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn mode(path: &Path) -> u32 {
+        fs::metadata(path).unwrap().permissions().mode() & 0o777
+    }
+
+    #[test]
+    fn a_rewrite_keeps_links_and_permissions() {
+        let folder = tempfile::tempdir().unwrap();
+        let (real, link) = (folder.path().join("deep/real"), folder.path().join("link"));
+        write_private(&real, b"one").unwrap();
+        std::os::unix::fs::symlink(&real, &link).unwrap();
+        write(&link, b"two").unwrap();
+        assert_eq!(
+            (fs::read(&real).unwrap(), mode(&real), link.is_symlink()),
+            (b"two".to_vec(), 0o600, true)
+        );
+    }
+
+    #[test]
+    fn a_new_file_replaces_none() {
+        let folder = tempfile::tempdir().unwrap();
+        let paths = [b"1", b"2"].map(|bytes| write_new(folder.path(), "page", "pdf", bytes).unwrap());
+        assert!(paths[1].ends_with("page-2.pdf"));
+        assert_eq!(paths.map(|path| fs::read(path).unwrap()), [b"1", b"2"]);
+    }
+}

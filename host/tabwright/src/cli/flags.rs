@@ -1,0 +1,91 @@
+//! The flags that several commands share.
+
+use std::path::PathBuf;
+
+use tabwright_registry::{Failure, OriginPattern};
+use url::Url;
+
+use crate::{Config, Host, HostBuilder};
+
+#[derive(Clone, Default, clap::Args)]
+pub(crate) struct ConfigFlag {
+    /// Read settings from this file, in place of your own config file.
+    #[arg(long, value_name = "FILE", env = "TABWRIGHT_CONFIG", global = true)]
+    pub config: Option<PathBuf>,
+}
+
+impl ConfigFlag {
+    pub fn load(&self) -> Result<Config, Failure> {
+        Config::load(self.config.as_deref())
+    }
+}
+
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Session")]
+pub(crate) struct SessionFlags {
+    #[command(flatten)]
+    pub file: ConfigFlag,
+    /// Turn on an action that is off by default, such as evaluate.
+    #[arg(long, value_name = "ACTION", value_delimiter = ',')]
+    pub enable: Vec<String>,
+    /// Leave an action out.
+    #[arg(long, value_name = "ACTION", value_delimiter = ',')]
+    pub exclude: Vec<String>,
+    /// Show the browser's window.
+    #[arg(long)]
+    pub headed: bool,
+    /// Keep logins in this folder.
+    #[arg(long, value_name = "DIR", conflicts_with = "cdp_url")]
+    pub profile: Option<PathBuf>,
+    /// Attach to a running browser (http or ws).
+    #[arg(long, value_name = "URL")]
+    pub cdp_url: Option<Url>,
+    /// Send a header to that browser.
+    #[arg(long, value_name = "NAME: VALUE", value_parser = header)]
+    pub cdp_header: Vec<(String, String)>,
+    /// Keep files, downloads and captures in this folder.
+    #[arg(long, value_name = "DIR")]
+    pub workspace: Option<PathBuf>,
+    /// Let upload_file send this file, or the files in this folder.
+    #[arg(long, value_name = "PATH")]
+    pub allow_upload: Vec<PathBuf>,
+    /// Let the browser reach only the origins named, such as *.example.com.
+    #[arg(long, value_name = "PATTERN")]
+    pub allow_origin: Vec<OriginPattern>,
+}
+
+impl SessionFlags {
+    /// The settings, with these flags over the environment and the file.
+    pub fn config(&self) -> Result<Config, Failure> {
+        let (mut config, flags) = (self.file.load()?, self.clone());
+        config.exclude.retain(|name| !flags.enable.contains(name));
+        config.enable.extend(flags.enable);
+        config.exclude.extend(flags.exclude);
+        config.uploads.extend(flags.allow_upload);
+        config.workspace = flags.workspace.or(config.workspace);
+        if !flags.allow_origin.is_empty() {
+            config.allowlist = flags.allow_origin;
+        }
+        let browser = &mut config.browser;
+        browser.headed |= flags.headed;
+        if flags.profile.is_some() || flags.cdp_url.is_some() {
+            // The file's headers are credentials for the file's browser.
+            if flags.cdp_url != browser.cdp_url {
+                browser.cdp_headers.clear();
+            }
+            (browser.profile, browser.cdp_url) = (flags.profile, flags.cdp_url);
+        }
+        browser.cdp_headers.extend(flags.cdp_header);
+        Ok(config)
+    }
+
+    /// A host with those settings, yet to be built.
+    pub fn builder(&self) -> Result<HostBuilder, Failure> {
+        Ok(Host::builder().config(self.config()?))
+    }
+}
+
+fn header(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once(':').ok_or("write it as 'Name: value'")?;
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
+}

@@ -1,0 +1,82 @@
+//! Steps as text: a file (a JSON array or JSON Lines), or one line of standard input.
+
+use serde_json::Value;
+use serde_json::value::RawValue;
+use tabwright_registry::{Code, Failure};
+
+use super::nesting_limit;
+use crate::limits::{self, STEP_BYTES};
+
+/// A step or a list of steps, and the line of its file on which it starts.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Entry {
+    pub line: usize,
+    pub value: Value,
+}
+
+/// The entries of a file. A mistake anywhere in its JSON fails the whole, so that none of it runs.
+pub(crate) fn parse(text: &str) -> Result<Vec<Entry>, Failure> {
+    let mut stream = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
+    let mut values = Vec::new();
+    loop {
+        let rest = text[stream.byte_offset()..].trim_start();
+        match stream.next() {
+            None => break,
+            Some(Ok(value)) => values.push(value),
+            Some(Err(error)) => {
+                // A missing brace is noticed only on a later line.
+                let start = 1 + newlines(&text[..text.len() - rest.len()]);
+                let earlier = (start < error.line() && rest.starts_with('{'))
+                    .then(|| format!(", in the step that starts on line {start}"));
+                let place = format!(
+                    "line {}, column {}{}",
+                    error.line(),
+                    error.column(),
+                    earlier.unwrap_or_default()
+                );
+                return Err(mistake(&error).about(place));
+            }
+        }
+    }
+    match values[..] {
+        [] => {
+            return Err(Code::Invalid.because("it holds no steps; write a JSON array of them, or one a line"));
+        }
+        [only] => values = serde_json::from_str(only.get()).unwrap_or(values),
+        _ => {}
+    }
+    let (mut line, mut counted) = (1, 0);
+    let entry = |value: &RawValue| {
+        let offset = value.get().as_ptr().addr() - text.as_ptr().addr();
+        (line, counted) = (line + newlines(&text[counted..offset]), offset);
+        Ok(Entry {
+            line,
+            value: parse_one(value.get()).map_err(|failure| failure.about(format!("line {line}")))?,
+        })
+    };
+    values.into_iter().map(entry).collect()
+}
+
+/// One step, or one list of steps.
+pub(crate) fn parse_one(text: &str) -> Result<Value, Failure> {
+    if text.len() > STEP_BYTES {
+        return Err(size_limit());
+    }
+    serde_json::from_str(text).map_err(|error| mistake(&error))
+}
+
+pub(crate) fn size_limit() -> Failure {
+    Code::Limit.because(format!("this step is over the limit of {}", limits::mebibytes(STEP_BYTES)))
+}
+
+fn mistake(error: &serde_json::Error) -> Failure {
+    let text = error.to_string();
+    match text.rsplit_once(" at line ").map_or(text.as_str(), |(what, _)| what) {
+        "recursion limit exceeded" => nesting_limit(),
+        what => Code::Invalid.because(format!("not valid JSON ({what}); {}", super::FORM)),
+    }
+}
+
+fn newlines(text: &str) -> usize {
+    text.bytes().filter(|byte| *byte == b'\n').count()
+}

@@ -1,0 +1,116 @@
+//! Text on its way in from files, and on its way out to terminals and models.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use tabwright_registry::{Code, Failure};
+
+use crate::atomic::cannot;
+use crate::limits::{self, FILE_BYTES, PAGE_CHARS};
+
+/// The bytes of a file, up to the limit on files.
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Failure> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
+    if read.map_err(|error| cannot("read", path, &error))? > FILE_BYTES {
+        let limit = limits::mebibytes(FILE_BYTES);
+        return Err(
+            Code::Limit.because(format!("{} is over the limit of {limit} for a file", path.display()))
+        );
+    }
+    Ok(bytes)
+}
+
+/// The text of a file that a person saved.
+pub(crate) fn read(path: &Path) -> Result<String, Failure> {
+    decode(&read_bytes(path)?).map(Cow::into_owned).map_err(|failure| failure.about(path.display()))
+}
+
+/// UTF-8, or whatever a byte-order mark says.
+pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Failure> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => Ok(text),
+        (text, _, true) => {
+            let line =
+                text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)).unwrap_or(0) + 1;
+            Err(Code::Invalid.because(format!("line {line} is not UTF-8 text; save it as UTF-8")))
+        }
+    }
+}
+
+/// `text` without the control characters that a terminal would obey.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    let obeyed = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
+    if text.contains(obeyed) { text.replace(obeyed, "").into() } else { text.into() }
+}
+
+/// One line of JSON that is safe on a terminal, and that no reader splits in two.
+pub(crate) fn json_line(value: &impl serde::Serialize) -> Result<String, Failure> {
+    let json = serde_json::to_string(value)
+        .map_err(|error| Code::Io.because(format!("cannot write JSON: {error}")))?;
+    let (mut line, mut done) = (String::with_capacity(json.len()), 0);
+    for (at, found) in json.match_indices(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}')) {
+        line.push_str(&json[done..at]);
+        line.extend(found.chars().map(|c| format!("\\u{:04x}", u32::from(c))));
+        done = at + found.len();
+    }
+    Ok(line + &json[done..])
+}
+
+/// The part of a long text that one reply holds.
+pub(crate) struct Page<'a> {
+    pub text: &'a str,
+    /// The character at which the next part starts, if there is one.
+    pub next: Option<usize>,
+    pub total: usize,
+}
+
+impl<'a> Page<'a> {
+    /// The part of `whole` from the character `start`. It ends at a line's end where one is near.
+    pub fn of(whole: &'a str, start: usize) -> Result<Self, Failure> {
+        let total = whole.chars().count();
+        if start > total {
+            return Err(Code::Invalid
+                .because(format!("there are {total} characters, so none at {start}; start lower")));
+        }
+        let offset = |text: &str, chars| text.char_indices().nth(chars).map(|(at, _)| at);
+        let rest = &whole[offset(whole, start).unwrap_or(whole.len())..];
+        let Some(end) = offset(rest, PAGE_CHARS) else { return Ok(Self { text: rest, next: None, total }) };
+        let text = &rest[..rest[..end].rfind('\n').filter(|at| *at > end / 2).map_or(end, |at| at + 1)];
+        Ok(Self { text, next: Some(start + text.chars().count()), total })
+    }
+
+    /// The line that says how to get the rest, where `call` is the action and its parameter.
+    pub fn footer(&self, call: &str) -> String {
+        let line = |next| format!("\n[{} more characters: call {call}={next}]", self.total - next);
+        self.next.map(line).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pages_join_up_to_the_whole() {
+        let whole = "é€ line\n".repeat(9_000) + &"x".repeat(70_000);
+        let (mut joined, mut next) = (String::new(), Some(0));
+        while let Some(start) = next {
+            let page = Page::of(&whole, start).unwrap();
+            assert!(page.text.chars().count() <= PAGE_CHARS);
+            joined += page.text;
+            next = page.next;
+        }
+        assert_eq!(joined, whole);
+        assert!(Page::of("abc", 4).is_err());
+    }
+
+    #[test]
+    fn control_characters_do_not_reach_a_terminal() {
+        let text = "a\u{1b}[2J\u{9b}b\r\n\u{2028}\tשלום";
+        assert_eq!(printable(text), "a[2Jb\n\u{2028}\tשלום");
+        assert_eq!(json_line(&text).unwrap(), r#""a\u001b[2J\u009bb\r\n\u2028\tשלום""#);
+    }
+}
