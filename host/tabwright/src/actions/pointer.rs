@@ -98,8 +98,11 @@ struct Scroll {
 
 async fn scroll(context: Context, Scroll { down, pages, pixels, target }: Scroll) -> Outcome {
     let amount = pixels.or(pages).unwrap_or(1.0) * if down { 1.0 } else { -1.0 };
-    let distance =
-        if pixels.is_some() { Distance::Pixels { x: 0.0, y: amount } } else { Distance::Pages(amount) };
+    let distance = if pixels.is_some() {
+        Distance::Pixels { x: 0, y: amount.round() as i64 }
+    } else {
+        Distance::Pages(amount)
+    };
     let browser::Scrolled { moved: (_, moved), pane, above, below, effects } =
         context.browser.scroll(target.as_deref(), distance).await?;
     let done = match moved {

@@ -34,6 +34,9 @@ pub(crate) struct SessionFlags {
     /// Show the browser's window.
     #[arg(long)]
     pub headed: bool,
+    /// Add an argument to the browser's command line, as in --browser-arg=--lang=de.
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
+    pub browser_arg: Vec<String>,
     /// Keep logins in this folder.
     #[arg(long, value_name = "DIR", conflicts_with = "cdp_url")]
     pub profile: Option<PathBuf>,
@@ -68,6 +71,7 @@ impl SessionFlags {
         }
         let browser = &mut config.browser;
         browser.headed |= flags.headed;
+        browser.args.extend(flags.browser_arg);
         if flags.profile.is_some() || flags.cdp_url.is_some() {
             // The file's headers are credentials for the file's browser.
             if flags.cdp_url != browser.cdp_url {
