@@ -43,6 +43,15 @@ pub(crate) fn create_dir(folder: &Path) -> Result<(), Failure> {
     make_folders(folder).map_err(|error| cannot("create", folder, &error))
 }
 
+/// Keeps other processes from editing `path` until it is dropped. It locks the folder, since the file is replaced.
+pub(crate) fn lock_beside(path: &Path) -> Result<fs::File, Failure> {
+    let real = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let folder = real.parent().unwrap_or(&real);
+    create_dir(folder)?;
+    let locked = fs::File::open(folder).and_then(|handle| handle.lock().map(|()| handle));
+    locked.map_err(|error| cannot("lock", folder, &error))
+}
+
 /// The failure of `verb` on a file, with what to do about it.
 pub(crate) fn cannot(verb: &str, path: &Path, error: &io::Error) -> Failure {
     use io::ErrorKind::*;

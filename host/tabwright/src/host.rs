@@ -9,6 +9,8 @@ use serde_json::Value;
 use tabwright_browser::Options;
 use tabwright_registry::{Failure, Secrets};
 
+use crate::audit::AuditLog;
+use crate::plugins::Plugins;
 use crate::session::WeakSession;
 use crate::{Action, Config, Registry, Session, Workspace, actions};
 
@@ -22,6 +24,8 @@ pub struct Host(Arc<Shared>);
 struct Shared {
     config: Config,
     secrets: Secrets,
+    plugins: Plugins,
+    audit: Arc<AuditLog>,
     model: Option<Box<Model>>,
     registry: RwLock<Registry>,
     sessions: Mutex<Vec<WeakSession>>,
@@ -76,11 +80,13 @@ impl HostBuilder {
     /// Registers the actions. It starts no browser.
     pub async fn build(self) -> Result<Host, Failure> {
         let Self { config, actions: added, secrets, model, output_schema } = self;
-        let secrets = secrets.unwrap_or_default();
+        let secrets = secrets.map_or_else(|| crate::secrets::load(&config), Ok)?;
+        let audit = AuditLog::new(&config, secrets.clone());
         let mut registry = Registry::default();
         for action in actions::built_in(output_schema)?.into_iter().chain(added) {
             registry.add(action)?;
         }
+        let plugins = Plugins::register(&config, &mut registry).await?;
         config
             .enable
             .iter()
@@ -94,6 +100,8 @@ impl HostBuilder {
         Ok(Host(Arc::new(Shared {
             config,
             secrets,
+            plugins,
+            audit,
             model,
             registry: registry.into(),
             sessions: Mutex::default(),
@@ -166,6 +174,14 @@ impl Host {
 
     pub(crate) fn secrets(&self) -> &Secrets {
         &self.0.secrets
+    }
+
+    pub(crate) fn plugins(&self) -> &Plugins {
+        &self.0.plugins
+    }
+
+    pub(crate) fn audit_log(&self) -> &Arc<AuditLog> {
+        &self.0.audit
     }
 
     pub(crate) fn model(&self) -> Option<&Model> {

@@ -12,12 +12,15 @@
 
 mod actions;
 mod atomic;
+mod audit;
 #[doc(hidden)]
 pub mod cli;
 pub mod config;
 mod context;
 mod host;
 pub mod limits;
+pub mod plugins;
+mod secrets;
 mod session;
 mod steps;
 mod text;

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use tabwright_registry::{Failure, OriginPattern};
 use url::Url;
 
+use crate::config::AuditConfig;
+use crate::plugins::{Assignment, Consent, Permission, PluginFile};
 use crate::{Config, Host, HostBuilder};
 
 #[derive(Clone, Default, clap::Args)]
@@ -21,10 +23,34 @@ impl ConfigFlag {
 }
 
 #[derive(Clone, Default, clap::Args)]
+pub(crate) struct ConsentFlags {
+    /// Grant what the plugin asks for, except the dangerous permissions.
+    #[arg(long)]
+    pub approve: bool,
+    /// Grant the plugin one permission, such as script or origin:example.com.
+    #[arg(long, value_name = "PERMISSION")]
+    pub allow: Vec<Permission>,
+}
+
+impl From<ConsentFlags> for Consent {
+    fn from(ConsentFlags { approve, allow }: ConsentFlags) -> Self {
+        Self { approve, allow }
+    }
+}
+
+#[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Session")]
 pub(crate) struct SessionFlags {
     #[command(flatten)]
     pub file: ConfigFlag,
+    /// Load a plugin for this run.
+    #[arg(long, value_name = "FILE")]
+    pub plugin: Vec<PathBuf>,
+    #[command(flatten)]
+    pub consent: ConsentFlags,
+    /// Give that plugin a setting.
+    #[arg(long, value_name = "KEY=VALUE", requires = "plugin")]
+    pub set: Vec<Assignment>,
     /// Turn on an action that is off by default, such as evaluate.
     #[arg(long, value_name = "ACTION", value_delimiter = ',')]
     pub enable: Vec<String>,
@@ -55,6 +81,9 @@ pub(crate) struct SessionFlags {
     /// Let the browser reach only the origins named, such as *.example.com.
     #[arg(long, value_name = "PATTERN")]
     pub allow_origin: Vec<OriginPattern>,
+    /// Append the audit log to this file.
+    #[arg(long, value_name = "FILE")]
+    pub audit_log: Option<PathBuf>,
 }
 
 impl SessionFlags {
@@ -69,6 +98,20 @@ impl SessionFlags {
         if !flags.allow_origin.is_empty() {
             config.allowlist = flags.allow_origin;
         }
+        if flags.audit_log.is_some() {
+            config.audit = AuditConfig { file: flags.audit_log, disabled: false };
+        }
+        if flags.plugin.is_empty() && !flags.consent.allow.is_empty() {
+            tracing::warn!(
+                "--allow is for --plugin files; an installed one takes `tabwright plugin config NAME --allow`"
+            );
+        }
+        config.plugin_files.extend(flags.plugin.into_iter().map(|path| PluginFile {
+            path,
+            consent: flags.consent.clone().into(),
+            assignments: flags.set.clone(),
+            ..PluginFile::default()
+        }));
         let browser = &mut config.browser;
         browser.headed |= flags.headed;
         browser.args.extend(flags.browser_arg);

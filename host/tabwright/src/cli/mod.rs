@@ -2,7 +2,9 @@
 
 mod actions;
 mod flags;
+mod plugin;
 mod run;
+mod secret;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -28,6 +30,8 @@ struct Cli {
 enum Command {
     Run(run::Args),
     Actions(actions::Args),
+    Plugin(plugin::Args),
+    Secret(secret::Args),
 }
 
 impl Command {
@@ -35,6 +39,8 @@ impl Command {
         match self {
             Self::Run(args) => run::run(args).await,
             Self::Actions(args) => actions::run(args).await,
+            Self::Plugin(args) => plugin::run(args).await,
+            Self::Secret(args) => secret::run(args).await,
         }
     }
 }
@@ -45,8 +51,8 @@ pub(crate) type Outcome = Result<ExitCode, Failure>;
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let command = Cli::parse().command;
-    let filter =
-        EnvFilter::try_from_env("TABWRIGHT_LOG").unwrap_or_else(|_| EnvFilter::new("tabwright=warn"));
+    let filter = EnvFilter::try_from_env("TABWRIGHT_LOG")
+        .unwrap_or_else(|_| EnvFilter::new("tabwright=warn,plugin=info"));
     tracing_subscriber::fmt()
         .with_env_filter(filter)
         .with_writer(io::stderr)

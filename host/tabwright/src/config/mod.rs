@@ -3,6 +3,7 @@
 mod browser;
 mod home;
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -11,6 +12,9 @@ use tabwright_registry::{Code, Failure, OriginPattern, quoted};
 
 pub use self::browser::{BrowserConfig, Timeouts};
 pub use self::home::Home;
+pub use crate::audit::AuditConfig;
+use crate::plugins::{Installation, PluginFile};
+pub use crate::secrets::SecretVariable;
 use crate::text;
 
 /// The format of the config file that this build reads and writes.
@@ -44,6 +48,15 @@ pub struct Config {
     pub browser: BrowserConfig,
     /// How long things may take.
     pub timeouts: Timeouts,
+    /// The installed plugins, by name.
+    pub plugins: BTreeMap<String, Installation>,
+    /// Plugins to load from files, for this host alone.
+    #[serde(skip)]
+    pub plugin_files: Vec<PluginFile>,
+    /// Secrets whose values are in environment variables, by name.
+    pub secrets: BTreeMap<String, SecretVariable>,
+    /// Where the audit log goes.
+    pub audit: AuditConfig,
 }
 
 impl Default for Config {
@@ -67,6 +80,10 @@ impl Config {
             max_scroll: 5_000,
             browser: BrowserConfig::default(),
             timeouts: Timeouts::default(),
+            plugins: BTreeMap::new(),
+            plugin_files: Vec::new(),
+            secrets: BTreeMap::new(),
+            audit: AuditConfig::default(),
         }
     }
 
@@ -108,7 +125,7 @@ impl Config {
         let mut config = Self { file: file.clone(), ..toml::from_str(source).map_err(mistake)? };
         let executable = config.browser.executable.iter_mut().filter(|path| path.components().count() > 1);
         let paths = config.workspace.iter_mut().chain(&mut config.uploads).chain(&mut config.browser.profile);
-        paths.chain(executable).for_each(|path| *path = beside(&file, path));
+        paths.chain(executable).chain(&mut config.audit.file).for_each(|path| *path = beside(&file, path));
         Ok(config)
     }
 

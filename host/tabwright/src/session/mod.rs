@@ -14,6 +14,7 @@ use tokio::sync::{Mutex, broadcast};
 use self::pipeline::Seen;
 pub(crate) use self::pipeline::Turn;
 pub use self::result::{PageAction, StepResult};
+use crate::audit::Audit;
 use crate::steps::Step;
 use crate::{Host, OnProgress, Registry, Workspace};
 
@@ -26,6 +27,7 @@ struct Shared {
     host: Host,
     browser: Browser,
     workspace: Workspace,
+    audit: Audit,
     seen: Mutex<Seen>,
 }
 
@@ -33,7 +35,8 @@ impl Session {
     pub(crate) fn new(host: Host, options: Options, workspace: Workspace) -> Self {
         let browser = Browser::new(options);
         let seen = Mutex::new(Seen::new(browser.subscribe()));
-        Self(Arc::new(Shared { host, browser, workspace, seen }))
+        let audit = host.audit_log().for_session();
+        Self(Arc::new(Shared { host, browser, workspace, audit, seen }))
     }
 
     /// Runs the action `name`. A failure is a result too, with `error` and `code`.
@@ -106,6 +109,14 @@ impl Session {
     /// Closes its browser. Its files stay.
     pub async fn close(&self) {
         self.browser().close().await;
+        // The fence can stop a page after the last step.
+        if let Ok(mut seen) = self.0.seen.try_lock() {
+            seen.new_events().iter().for_each(|event| self.audit().event(event));
+        }
+    }
+
+    pub(crate) fn audit(&self) -> &Audit {
+        &self.0.audit
     }
 
     pub(crate) fn downgrade(&self) -> WeakSession {

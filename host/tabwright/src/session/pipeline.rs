@@ -30,6 +30,17 @@ impl Seen {
     pub fn new(events: Receiver<Event>) -> Self {
         Self { events, page_actions: Vec::new(), tab: None }
     }
+
+    pub fn new_events(&mut self) -> Vec<Event> {
+        let mut events = Vec::new();
+        loop {
+            match self.events.try_recv() {
+                Ok(event) => events.push(event),
+                Err(TryRecvError::Lagged(_)) => {}
+                Err(TryRecvError::Empty | TryRecvError::Closed) => return events,
+            }
+        }
+    }
 }
 
 /// A caller's sole use of a session, for one step or one list.
@@ -59,6 +70,7 @@ impl<'a> Turn<'a> {
     /// Runs one action, and tells what came of it.
     pub async fn perform(&mut self, name: String, params: Value) -> StepResult {
         let registry = self.session.registry();
+        let begun = self.session.audit().begin(&name, &params);
         let mut step = StepResult { action: name, ..StepResult::default() };
         match registry.get(&step.action).and_then(|action| Ok((action.spec(), self.admit(action, params)?))) {
             Err(refusal) => step.result = refusal.into(),
@@ -71,6 +83,7 @@ impl<'a> Turn<'a> {
             }
         }
         self.add_news(&mut step);
+        begun.end(&step);
         reply::finish(step, self.session).await
     }
 
@@ -135,13 +148,7 @@ impl<'a> Turn<'a> {
 
     /// Adds what has happened or come on offer since the last result.
     fn add_news(&mut self, step: &mut StepResult) {
-        loop {
-            match self.seen.events.try_recv() {
-                Ok(event) => step.events.push(event),
-                Err(TryRecvError::Lagged(_)) => {}
-                Err(TryRecvError::Empty | TryRecvError::Closed) => break,
-            }
-        }
+        step.events = self.seen.new_events();
         for event in &step.events {
             if let Event::Download { path, .. } = event
                 && !step.result.attachments.contains(path)

@@ -1,0 +1,194 @@
+//! One call of an action: what it is given, and what its imports may reach.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::Value;
+use tabwright_browser::{Browser, Driver, Event, Scope};
+use tabwright_registry::{Code, Failure, OriginPattern, Secrets};
+use tokio::time::Instant;
+
+use crate::folder::Folder;
+use crate::{ActionManifest, Digest, Grant, Permission, Settings, http, limits};
+
+/// The layout of a plugin's folder, as part of its path.
+const FORMAT: &str = "v1";
+
+/// How the operator has set up one plugin. It lasts across calls.
+pub struct Setup {
+    /// The plugin's name.
+    pub name: String,
+    /// What it may do.
+    pub grant: Grant,
+    /// What `context.settings` returns.
+    pub settings: Settings,
+    /// Where this installation keeps its storage and files.
+    pub folder: PathBuf,
+    /// The command that, followed by `--allow PERMISSION`, grants it more.
+    pub command: String,
+    /// The memory of one call.
+    pub memory_bytes: usize,
+    /// The operator's limit on the time of one call, in place of the usual ones.
+    pub time: Option<Duration>,
+    /// Its own connections, made at its first request.
+    pub client: http::Client,
+}
+
+impl Setup {
+    /// The time that one call of an action gets.
+    pub fn time_for(&self, action: &ActionManifest) -> Duration {
+        match action.timeout_ms.map(Duration::from_millis) {
+            Some(asked) => asked.min(self.time.unwrap_or(limits::MAX_TIME)),
+            None => self.time.unwrap_or(limits::DEFAULT_TIME),
+        }
+    }
+}
+
+/// A primitive that a plugin used.
+pub struct Usage<'a> {
+    /// Such as `input.click`.
+    pub primitive: &'static str,
+    /// Its target, URL, key or file name. Never typed text or content.
+    pub subject: &'a str,
+    /// Why it did not happen.
+    pub failure: Option<&'a Failure>,
+}
+
+/// Hears what a call does. The texts are the plugin's, and not yet redacted.
+pub trait Observer: Send + Sync {
+    /// A primitive has ended.
+    fn used(&self, usage: Usage<'_>);
+    /// The plugin reports how far it is.
+    fn progress(&self, message: &str, fraction: Option<f32>);
+    /// The call has ended, and this is the last of what it printed.
+    fn printed(&self, log: &str);
+}
+
+/// A request to run one action.
+pub struct Call<'a> {
+    /// The plugin's set-up.
+    pub setup: &'a Arc<Setup>,
+    /// Which action.
+    pub action: &'a ActionManifest,
+    /// Parameters that have passed its schema.
+    pub params: &'a Value,
+    /// The session's browser.
+    pub browser: &'a Browser,
+    /// The operator's secrets, of which the grant names some.
+    pub secrets: &'a Secrets,
+    /// The session's allowlist. Empty allows every origin.
+    pub allowlist: &'a [OriginPattern],
+    /// Who hears of it.
+    pub observer: Arc<dyn Observer>,
+}
+
+/// All that a running call can reach.
+pub(crate) struct Access {
+    pub setup: Arc<Setup>,
+    pub driver: Driver,
+    pub secrets: Secrets,
+    pub allowlist: Vec<OriginPattern>,
+    pub observer: Arc<dyn Observer>,
+    pub deadline: Instant,
+    /// What `origin:current` stands for.
+    pub current: Option<OriginPattern>,
+    browser: Browser,
+    storage: Option<Folder>,
+    files: Option<Folder>,
+}
+
+impl Access {
+    pub fn new(call: &Call<'_>, time: Duration) -> Self {
+        let Setup { name, grant, .. } = &**call.setup;
+        let url = grant.holds(&Permission::CurrentOrigin).then(|| call.browser.url()).flatten();
+        let current = url.as_ref().and_then(OriginPattern::of);
+        Self {
+            setup: Arc::clone(call.setup),
+            driver: call.browser.scoped(Scope::plugin(grant.for_browser(name, current.clone()), time)),
+            secrets: call.secrets.clone(),
+            allowlist: call.allowlist.to_vec(),
+            observer: Arc::clone(&call.observer),
+            deadline: Instant::now() + time,
+            current,
+            browser: call.browser.clone(),
+            storage: None,
+            files: None,
+        }
+    }
+
+    pub fn storage(&mut self) -> Result<&mut Folder, Failure> {
+        self.require(Permission::Storage)?;
+        let folder = self.storage.take().unwrap_or_else(|| self.folder("storage", limits::STORAGE_BYTES));
+        Ok(self.storage.insert(folder))
+    }
+
+    pub fn files(&mut self) -> Result<&mut Folder, Failure> {
+        self.require(Permission::Files)?;
+        let folder = self.files.take().unwrap_or_else(|| self.folder("files", limits::FILES_BYTES));
+        Ok(self.files.insert(folder))
+    }
+
+    /// Under `origin:current` each origin has its own, or one site's data could be carried to the next.
+    fn folder(&self, kind: &str, quota: usize) -> Folder {
+        let part = match &self.current {
+            Some(origin) => Digest::of(origin.to_string().as_bytes()).to_string(),
+            None => "all".to_owned(),
+        };
+        Folder::new(self.setup.folder.join(FORMAT).join(part).join(kind), quota)
+    }
+
+    pub fn require(&self, permission: Permission) -> Result<(), Failure> {
+        if self.setup.grant.holds(&permission) {
+            return Ok(());
+        }
+        Err(self.deny(Failure::needs(permission.to_string(), format!("{permission} is not granted"))))
+    }
+
+    /// Announces a denial of the sandbox's own, as the browser does with its.
+    pub fn deny(&self, failure: Failure) -> Failure {
+        if failure.code == Code::Denied {
+            let (needs, message) = (failure.needs.clone(), failure.message.clone());
+            self.browser.publish(Event::Denied { plugin: Some(self.setup.name.clone()), needs, message });
+        }
+        failure
+    }
+
+    /// An absolute URL, or one relative to the active tab.
+    pub fn url(&self, text: &str) -> Result<url::Url, Failure> {
+        let base = self.browser.url();
+        url::Url::options().base_url(base.as_ref()).parse(text.trim()).map_err(|error| {
+            Code::Invalid.because(format!("{:?} is not a URL: {error}", crate::text::shortened(text, 200)))
+        })
+    }
+
+    /// Adds to a denial the plugin's name, and what would lift it.
+    pub fn explain(&self, mut failure: Failure) -> Failure {
+        if failure.code == Code::Denied {
+            let remedy =
+                failure.needs.as_ref().and_then(|needs| needs.parse().ok()).map(|needs| self.remedy(needs));
+            let cause = failure.message.trim_end_matches('.');
+            failure.message =
+                format!("the plugin {} was denied: {cause}.{}", self.setup.name, remedy.unwrap_or_default());
+        }
+        failure
+    }
+
+    fn remedy(&self, mut needs: Permission) -> String {
+        let Setup { grant, command, .. } = &*self.setup;
+        let current = Permission::CurrentOrigin;
+        if matches!(needs, Permission::Origin(_)) && grant.asks_for(&current) && !grant.holds(&current) {
+            needs = current;
+        }
+        let allow = format!("`{command} --allow {}`", needs.quoted());
+        match (grant.asks_for(&needs), grant.unset()) {
+            (true, _) => format!(" The operator can grant it with {allow}."),
+            (false, [key, ..]) if needs.place().is_some() => {
+                format!(
+                    " Its setting {key} has no value; the operator gives it one with `{command} --set {key}=VALUE`."
+                )
+            }
+            (false, _) => format!(" Its manifest does not ask for {needs}; once it does, {allow} grants it."),
+        }
+    }
+}

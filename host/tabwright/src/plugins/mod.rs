@@ -1,0 +1,138 @@
+//! Plugins as actions: those installed in the config file, and files loaded for one run.
+
+mod action;
+mod consent;
+mod file;
+mod installation;
+pub(crate) mod oci;
+pub(crate) mod pins;
+pub(crate) mod review;
+mod settings;
+mod source;
+
+use std::path::Path;
+
+use futures::future::{join_all, try_join_all};
+use parking_lot::Mutex;
+use tabwright_registry::{Code, Failure};
+use tabwright_sandbox::Program;
+pub use tabwright_sandbox::{Digest, Manifest, Permission, Settings};
+
+pub use self::consent::Consent;
+use self::file::Loaded;
+pub use self::file::PluginFile;
+pub use self::installation::Installation;
+pub use self::settings::Assignment;
+pub(crate) use self::source::Source;
+use crate::config::{Home, absolute};
+use crate::{Action, Config, Host, Registry, actions};
+
+/// MCP's own tool, which no registry holds.
+const RESERVED: &str = "page_action";
+
+/// The plugins of one host.
+#[derive(Default)]
+pub(crate) struct Plugins {
+    files: Mutex<Vec<Loaded>>,
+    skipped: Vec<Failure>,
+}
+
+impl Plugins {
+    /// Registers their actions. A file that fails is an error; an installed plugin that fails is skipped.
+    pub async fn register(config: &Config, registry: &mut Registry) -> Result<Self, Failure> {
+        let mut plugins = Self::default();
+        let offers =
+            join_all(config.plugins.iter().map(|(name, installed)| installed.actions(name, config))).await;
+        for (name, offer) in config.plugins.keys().zip(offers) {
+            if let Err(failure) = offer.and_then(|actions| add_all(registry, actions)) {
+                let failure = failure.about(format_args!("the plugin {name} is skipped"));
+                tracing::warn!("{failure}");
+                plugins.skipped.push(failure);
+            }
+        }
+        let several = config.plugin_files.len() > 1;
+        let loads = config.plugin_files.iter().map(|file| file.load(None, several, config));
+        for (loaded, actions) in try_join_all(loads).await? {
+            let files = plugins.files.get_mut();
+            let name = &loaded.name;
+            let added = if config.plugins.contains_key(name) || files.iter().any(|other| other.name == *name)
+            {
+                Err(Code::Invalid.because(format!(
+                    "another plugin is already named {name}; leave one out, or run `tabwright plugin remove {name}`"
+                )))
+            } else {
+                add_all(registry, actions)
+            };
+            added.map_err(|failure| failure.about(loaded.file.path.display()))?;
+            files.push(loaded);
+        }
+        Ok(plugins)
+    }
+}
+
+impl Host {
+    /// Why each installed plugin that could not be loaded was skipped.
+    pub fn skipped_plugins(&self) -> &[Failure] {
+        &self.plugins().skipped
+    }
+
+    /// Loads one of [`Config::plugin_files`] again, in open sessions too. It gets no permission beyond
+    /// those of its first load. On a failure the old code stays.
+    pub async fn reload_plugin(&self, path: &Path) -> Result<(), Failure> {
+        let files = &self.plugins().files;
+        let found = files
+            .lock()
+            .iter()
+            .cloned()
+            .enumerate()
+            .find(|(_, old)| absolute(&old.file.path) == absolute(path));
+        let (position, old) = found
+            .ok_or_else(|| Code::NotFound.because(format!("{} is not a loaded plugin", path.display())))?;
+        let config = self.config();
+        let (new, actions) = old.file.load(Some(&old), config.plugin_files.len() > 1, config).await?;
+        check_free(&Registry::default(), &actions)?;
+        let mut files = files.lock();
+        self.replace_actions(&files[position].actions, actions)?;
+        files[position] = new;
+        Ok(())
+    }
+}
+
+/// Compiles a plugin, or finds it compiled. With a `pin`, any other content is refused.
+pub(crate) async fn compile(content: Vec<u8>, pin: Option<&Digest>, home: &Home) -> Result<Program, Failure> {
+    Program::load(content, pin.cloned(), &home.cache.join("compiled")).await
+}
+
+/// Checks that a plugin's actions take no name of the host's own.
+pub(crate) fn check_names(plugin: &Manifest) -> Result<(), Failure> {
+    let built_in = actions::built_in(None)?;
+    let is_taken =
+        |name: &String| name == RESERVED || built_in.iter().any(|action| action.spec().name == *name);
+    plugin
+        .actions
+        .iter()
+        .map(|action| format!("{}_{}", plugin.name, action.name))
+        .find(is_taken)
+        .map_or(Ok(()), taken)
+}
+
+fn add_all(registry: &mut Registry, actions: Vec<Action>) -> Result<(), Failure> {
+    check_free(registry, &actions)?;
+    actions.into_iter().try_for_each(|action| registry.add(action))
+}
+
+/// Comes before adding any, so that a plugin is in the registry whole or not at all.
+fn check_free(registry: &Registry, actions: &[Action]) -> Result<(), Failure> {
+    actions.iter().map(Action::spec).try_for_each(|spec| {
+        if spec.name == RESERVED || registry.contains(&spec.name) {
+            taken(spec.name.clone())
+        } else {
+            spec.check()
+        }
+    })
+}
+
+fn taken(name: String) -> Result<(), Failure> {
+    Err(Code::Invalid
+        .because(format!("its action {name} would replace another one; the plugin needs another name")))
+}

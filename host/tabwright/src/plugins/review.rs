@@ -1,0 +1,88 @@
+//! A plugin in plain words, for an operator who has to decide.
+
+use serde_json::Value;
+use tabwright_registry::parameters;
+use tabwright_sandbox::{ActionManifest, Manifest, Permission, text};
+
+/// What a plugin offers and what it asks for.
+pub(crate) fn summary(plugin: &Manifest) -> String {
+    let mut lines =
+        vec![format!("{} {}: {}", plugin.name, plugin.version, plugin.description), "\nActions:".into()];
+    lines.extend(plugin.actions.iter().map(|action| format!("  {}", action_line(plugin, action))));
+    if let Some(settings) =
+        plugin.settings_schema.as_ref().and_then(|schema| schema["properties"].as_object())
+    {
+        lines.push("\nSettings:".into());
+        let about = |schema: &Value| schema["description"].as_str().map(|about| format!(": {about}"));
+        let line = |(key, schema)| text::one_line(format!("{key}{}", about(schema).unwrap_or_default()));
+        lines.extend(settings.iter().map(|setting| format!("  {}", line(setting))));
+    }
+    // Last, so that no amount of the plugin's own text can scroll it away from the question.
+    if plugin.permissions.is_empty() {
+        lines.push("\nIt asks for no permission.".into());
+    } else {
+        lines.push("\nIt asks to:".into());
+        lines.extend(plugin.permissions.iter().map(|asked| format!("  {}", permission_line(plugin, asked))));
+    }
+    lines.join("\n")
+}
+
+/// What differs between two versions, as the lines of a diff.
+pub(crate) fn changes(old: &Manifest, new: &Manifest) -> String {
+    let (before, after) = (facts(old), facts(new));
+    let only_in = |sign: char, one: &[String], other: &[String]| {
+        one.iter()
+            .filter(|fact| !other.contains(fact))
+            .map(|fact| format!("{sign} {fact}"))
+            .collect::<Vec<_>>()
+    };
+    let requests = |plugin: &Manifest| -> Vec<_> {
+        plugin.permissions.iter().map(|asked| format!("asks to {}", permission_line(plugin, asked))).collect()
+    };
+    let (asked, asks) = (requests(old), requests(new));
+    let lines = [
+        only_in('-', &before, &after),
+        only_in('+', &after, &before),
+        only_in('-', &asked, &asks),
+        only_in('+', &asks, &asked),
+    ];
+    match lines.concat() {
+        lines if lines.is_empty() => "Its code changed, but not its permissions or its texts.".to_owned(),
+        lines => lines.join("\n"),
+    }
+}
+
+/// Every text that a model is shown, since a changed one can carry new instructions.
+fn facts(plugin: &Manifest) -> Vec<String> {
+    let mut facts = vec![format!("description: {}", plugin.description)];
+    facts.extend(plugin.settings_schema.iter().map(|schema| format!("settings: {schema}")));
+    for action in &plugin.actions {
+        let name = format!("{}_{}", plugin.name, action.name);
+        facts.push(format!("action {}", action_line(plugin, action)));
+        facts.push(format!("parameters of {name}: {}", action.schema));
+        facts.extend(action.output_schema.iter().map(|schema| format!("output of {name}: {schema}")));
+        facts.extend(action.start_url.iter().map(|url| format!("start of {name}: {url}")));
+    }
+    facts
+}
+
+fn action_line(plugin: &Manifest, action: &ActionManifest) -> String {
+    let names: Vec<_> = parameters(&action.schema).into_iter().map(|parameter| parameter.name).collect();
+    let sites: Vec<_> = action.domains.iter().map(ToString::to_string).collect();
+    let sites = if sites.is_empty() { String::new() } else { format!(" on {}", sites.join(", ")) };
+    text::one_line(format!(
+        "{}_{}({}){sites}: {}",
+        plugin.name,
+        action.name,
+        names.join(", "),
+        action.description
+    ))
+}
+
+fn permission_line(plugin: &Manifest, permission: &Permission) -> String {
+    let line = format!("{} ({permission})", permission.in_words());
+    match permission.danger(&plugin.permissions) {
+        Some(why) => format!("{line}. DANGEROUS: {why}; only --allow {} grants it", permission.quoted()),
+        None => line,
+    }
+}
