@@ -71,7 +71,9 @@ def test_without_a_terminal_add_needs_approve(cli, home, notes):
 def test_on_a_terminal_add_asks(home, notes, answer, installs):
     keyboard, terminal = pty.openpty()
     os.write(keyboard, f"{answer}\n".encode())
-    done = subprocess.run([BINARY, "plugin", "add", notes], stdin=terminal, env=environment(home), capture_output=True, text=True)
+    done = subprocess.run(
+        [BINARY, "plugin", "add", notes], stdin=terminal, env=environment(home), capture_output=True, text=True
+    )
     os.close(keyboard)
     os.close(terminal)
     assert "[y/N]" in done.stderr and (done.returncode == 0) == (home / "config.toml").exists() == installs
@@ -79,7 +81,13 @@ def test_on_a_terminal_add_asks(home, notes, answer, installs):
 
 @pytest.mark.parametrize(
     ("safe", "dangerous"),
-    [("read", "script"), ("read", "origin:*"), ("read", "http:*.co.uk"), ("origin:current", "http:a.example"), ("origin:current", "origin:a.example")],
+    [
+        ("read", "script"),
+        ("read", "origin:*"),
+        ("read", "http:*.co.uk"),
+        ("origin:current", "http:a.example"),
+        ("origin:current", "origin:a.example"),
+    ],
 )
 def test_approve_leaves_out_the_dangerous_ones(cli, home, tmp_path, safe, dangerous):
     shown = succeeds(cli("plugin", "add", write_probe(tmp_path / "notes.wasm", safe, dangerous), "--approve"))
@@ -108,7 +116,11 @@ def test_settings_are_checked_and_name_an_origin(cli, home, tmp_path, start_host
     file = write_probe(tmp_path / "notes.wasm", "http:{settings.site}", extra={"settings_schema": SETTINGS})
     assert '"site" is required' in succeeds(cli("plugin", "add", file, "--approve"))
     assert "--set" in Probe(start_host(), "notes").step()["error"]
-    for wrong, reason in [("depth=deep", "whole number"), ("dept=1", "no setting"), ("site=not an origin", "origin pattern")]:
+    for wrong, reason in [
+        ("depth=deep", "whole number"),
+        ("dept=1", "no setting"),
+        ("site=not an origin", "origin pattern"),
+    ]:
         done = cli("plugin", "config", "notes", wrong)
         assert done.returncode == 2 and reason in done.stderr
     assert "settings" not in pinned(home)
@@ -119,7 +131,9 @@ def test_settings_are_checked_and_name_an_origin(cli, home, tmp_path, start_host
     probe.gets("network.send", "GET", server.url())
     probe.is_denied("network.send", "GET", other_server.url())
 
-    for_one_run = start_host("--plugin", write_probe(tmp_path / "guest.wasm", extra={"settings_schema": SETTINGS}), "--set", "site=7")
+    for_one_run = start_host(
+        "--plugin", write_probe(tmp_path / "guest.wasm", extra={"settings_schema": SETTINGS}), "--set", "site=7"
+    )
     assert Probe(for_one_run, "guest").gets("context.settings") == {"site": "7"}
 
 
@@ -175,10 +189,14 @@ def test_add_from_a_url(cli, home, notes, server):
 
 
 def test_an_edit_keeps_the_rest_of_the_file(cli, home, notes):
-    (home / "config.toml").write_bytes(b"\xef\xbb\xbf# Ours\r\nenable = ['evaluate'] # why\r\n\r\n[timeouts]\r\naction_ms = 5")
+    (home / "config.toml").write_bytes(
+        b"\xef\xbb\xbf# Ours\r\nenable = ['evaluate'] # why\r\n\r\n[timeouts]\r\naction_ms = 5"
+    )
     succeeds(cli("plugin", "add", notes, "--approve"))
     text = (home / "config.toml").read_text()
-    (home / "config.toml").write_text(text.replace("grant =", "# Reviewed\ngrant =") + "\n[plugins.notes.settings]\nold = 1\n")
+    (home / "config.toml").write_text(
+        text.replace("grant =", "# Reviewed\ngrant =") + "\n[plugins.notes.settings]\nold = 1\n"
+    )
     succeeds(cli("plugin", "config", "notes", "--revoke", "read", "new=2"))
     text = (home / "config.toml").read_text()
     assert all(kept in text for kept in ("# Ours", "# why", "# Reviewed", "action_ms = 5", "version = 1"))

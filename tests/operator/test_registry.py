@@ -18,7 +18,12 @@ def serve(folder, auth):
     config = {"version": 0.1, "storage": {"inmemory": {}}, "http": {"addr": "127.0.0.1:0"}, **auth}
     (folder / "registry.yml").write_text(json.dumps(config))
     log = folder / "registry.log"
-    with log.open("w") as output, subprocess.Popen(["docker-registry", "serve", folder / "registry.yml"], stdout=output, stderr=output) as process:
+    with (
+        log.open("w") as output,
+        subprocess.Popen(
+            ["docker-registry", "serve", folder / "registry.yml"], stdout=output, stderr=output
+        ) as process,
+    ):
         try:
             yield eventually(lambda: re.search(r"listening on (127\.0\.0\.1:\d+)", log.read_text()))[1]
         finally:

@@ -29,11 +29,15 @@ WAYS = {
 @pytest.fixture(scope="module")
 def fenced(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
-    plugin = write_probe(home / "wide.wasm", "http:http://127.0.0.1:*", "origin:http://127.0.0.1:*", "fetch", "navigate")
+    plugin = write_probe(
+        home / "wide.wasm", "http:http://127.0.0.1:*", "origin:http://127.0.0.1:*", "fetch", "navigate"
+    )
     with (
         Server() as site,
         Server() as friend,
-        Host("--allow-origin", site.origin, "--allow-origin", friend.origin, "--plugin", plugin, "--approve", home=home) as host,
+        Host(
+            "--allow-origin", site.origin, "--allow-origin", friend.origin, "--plugin", plugin, "--approve", home=home
+        ) as host,
     ):
         yield host, site, friend
 
@@ -47,7 +51,9 @@ def test_a_page_reaches_listed_origins_alone(fenced, other_server, way):
         site.route("/hop", Response.redirect(loot))
         site.route("/worker.js", Response(f"fetch({loot!r})", type="text/javascript"))
         site.route("/socket.js", Response(f"new WebSocket({loot.replace('http', 'ws')!r})", type="text/javascript"))
-        host.attempt("navigate", url=site.page(WAYS[way].replace("LOOT", loot).replace("worker.js", f"worker.js?{server.port}")))
+        host.attempt(
+            "navigate", url=site.page(WAYS[way].replace("LOOT", loot).replace("worker.js", f"worker.js?{server.port}"))
+        )
         time.sleep(0.2)
     assert eventually(lambda: friend.hits("/loot"))
     assert not other_server.requests

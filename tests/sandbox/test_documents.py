@@ -139,7 +139,9 @@ def test_tabbing_into_a_frame_gives_it_no_key(rig, framed):
 
 
 def test_a_frame_that_takes_the_focus_in_mid_text_gets_no_key(rig, framed):
-    framed("<script>own.onkeyup = () => frames[0].focus()</script>", inner="Pay<script>onkeydown = () => note(1)</script>")
+    framed(
+        "<script>own.onkeyup = () => frames[0].focus()</script>", inner="Pay<script>onkeydown = () => note(1)</script>"
+    )
     rig["caged"].tries(["input.fill", "#own", "a long enough text"])
     assert not rig.other.notes
 

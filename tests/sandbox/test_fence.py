@@ -108,7 +108,11 @@ def test_a_service_worker_does_not_carry_a_navigation_past_the_fence(rig):
     rig.other.route("/scope/worker.js", Response(worker, type="text/javascript"))
     rig.visit("Installing", rig.other)
     rig.host.js("navigator.serviceWorker.register('/scope/worker.js').then(() => 0)")
-    eventually(lambda: rig.host.js("navigator.serviceWorker.getRegistration('/scope/').then((found) => found.active?.state == 'activated')"))
+    eventually(
+        lambda: rig.host.js(
+            "navigator.serviceWorker.getRegistration('/scope/').then((found) => found.active?.state == 'activated')"
+        )
+    )
     address = rig.other.page("Outside", "/scope/loot")
     rig.visit(f'<a id="go" href="{address}">Go</a> <a id="new" href="{address}" target="_blank">New</a>')
     rig["caged"].tries(CLICK, ["input.click", "#new"], ["sleep", 200])
@@ -127,7 +131,15 @@ def test_a_prefetch_does_not_carry_a_navigation_past_the_fence(rig):
 
 @pytest.mark.parametrize(
     "url",
-    ["FILE", "javascript:note(1)", " JavaScript:note(1)", "data:text/html,x", "chrome://version", "view-source:SITE", "blob:SITE/x"],
+    [
+        "FILE",
+        "javascript:note(1)",
+        " JavaScript:note(1)",
+        "data:text/html,x",
+        "chrome://version",
+        "view-source:SITE",
+        "blob:SITE/x",
+    ],
 )
 def test_only_web_pages_can_be_opened(rig, url, tmp_path):
     (tmp_path / "notes.html").write_text("private")

@@ -15,7 +15,9 @@ def has_controls(text):
     return any(character in text for character in "\x1b\x07\x9b\x08")
 
 
-@pytest.mark.parametrize(("name", "action"), [("go", "back"), ("write", "file"), ("page", "action"), ("find", "actions")])
+@pytest.mark.parametrize(
+    ("name", "action"), [("go", "back"), ("write", "file"), ("page", "action"), ("find", "actions")]
+)
 def test_it_cannot_take_another_action_s_name(cli, tmp_path, name, action):
     file = write_probe(tmp_path / f"{name}.wasm", actions=[{**ACTION, "name": action}])
     for done in (cli("actions", "--plugin", file), cli("plugin", "add", file, "--approve")):
@@ -91,7 +93,12 @@ def test_a_path_reaches_no_file(rig, tmp_path, form):
     (tmp_path / "notes").write_text("private")
     path = form.format(tmp_path / "notes")
     rig.visit('<input type="file" onchange="note(1)">')
-    calls = [["files.read", path], ["files.write", path, "x"], ["files.remove", path], ["input.upload", "input", [path]]]
+    calls = [
+        ["files.read", path],
+        ["files.write", path, "x"],
+        ["files.remove", path],
+        ["input.upload", "input", [path]],
+    ]
     assert [seen["code"] for seen in rig["caged"].tries(*calls)] == ["invalid"] * 4
     assert rig["caged"].step(attachments=[path])["code"] == "invalid"
     assert (tmp_path / "notes").read_text() == "private" and not rig.site.notes
@@ -99,7 +106,9 @@ def test_a_path_reaches_no_file(rig, tmp_path, form):
 
 def test_its_own_files_can_be_uploaded_and_attached(rig):
     rig.visit('<input type="file" onchange="note(this.files[0].name)">')
-    result = rig["caged"].step(["files.write", "a.csv", "1,2"], ["input.upload", "input", ["a.csv"]], attachments=["a.csv"])
+    result = rig["caged"].step(
+        ["files.write", "a.csv", "1,2"], ["input.upload", "input", ["a.csv"]], attachments=["a.csv"]
+    )
     assert rig.site.notes == ["a.csv"] and Path(result["attachments"][0]).read_text() == "1,2"
 
 

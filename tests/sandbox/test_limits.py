@@ -59,7 +59,11 @@ def test_output(rig):
 
 @pytest.mark.parametrize(
     "call",
-    [["page.find", repeated("a ", MB)], ["input.fill", "#a", repeated("a", 2 * MB)], ["files.write", "a", repeated("a", 70 * MB)]],
+    [
+        ["page.find", repeated("a ", MB)],
+        ["input.fill", "#a", repeated("a", 2 * MB)],
+        ["files.write", "a", repeated("a", 70 * MB)],
+    ],
     ids=lambda call: call[0],
 )
 def test_a_huge_argument(rig, call):
@@ -114,7 +118,10 @@ def test_a_schema_reaches_neither_a_server_nor_a_file(cli, tmp_path, server):
 def test_a_schema_that_is_slow_to_check(start_host, tmp_path):
     """The plugin picks both its output schema and its data."""
     slow = {"type": "array", "items": {"not": {"anyOf": [{"pattern": r"^(a*)*\1b$"}] * 200}}}
-    actions = [{**ACTION, "extra": {"output_schema": slow, "timeout_ms": 2000}}, {**schema(allOf=[{"$ref": "#"}])["actions"][0], "name": "round"}]
+    actions = [
+        {**ACTION, "extra": {"output_schema": slow, "timeout_ms": 2000}},
+        {**schema(allOf=[{"$ref": "#"}])["actions"][0], "name": "round"},
+    ]
     host = start_host("--plugin", write_probe(tmp_path / "slow.wasm", actions=actions))
     assert host.attempt("slow_do", extra={"data": ["a" * 40] * 2_000})["action"] == "slow_do"
     assert host.attempt("slow_round")["action"] == "slow_round"

@@ -81,7 +81,9 @@ def test_by_copying_it_into_another_field(rig):
 
 def test_by_dragging_it_into_another_field(rig):
     fill_in(rig, TYPED * 3)
-    rig["caged"].tries(["input.click", "#show"], ["input.click", "#word", {"count": 3}], ["input.drag", "#word", "#area"])
+    rig["caged"].tries(
+        ["input.click", "#show"], ["input.click", "#word", {"count": 3}], ["input.drag", "#word", "#area"]
+    )
     assert rig.host.js("area.value") == ""
 
 
@@ -94,7 +96,14 @@ def test_by_the_report_of_typing_into_it(rig):
 def test_a_secret_is_typed_and_cannot_be_read_back_even_in_part(rig):
     rig.visit(FORM)
     fills = [["input.fill", "#word", "<secret>password</secret>"], ["input.fill", "#plain", "<secret>token</secret>"]]
-    seen = rig["caged"].sees(*fills, ["input.click", "#send"], ["input.click", "#plain"], ["input.press", "End"], ["input.press", "Backspace"], *READS)
+    seen = rig["caged"].sees(
+        *fills,
+        ["input.click", "#send"],
+        ["input.click", "#plain"],
+        ["input.press", "End"],
+        ["input.press", "Backspace"],
+        *READS,
+    )
     assert rig.site.notes == [[PASSWORD, TOKEN]]
     assert PASSWORD[:8] not in seen and TOKEN[:8] not in seen
 
@@ -122,7 +131,9 @@ def test_a_secret_goes_by_the_frame_that_receives_it(rig):
 
 
 def test_a_secret_that_the_site_shows_again(rig):
-    page = "<title>{0}</title><p title='{0}'>You sent {0}</p><select><option>{0}</select><button onclick='alert(`{0}`)'>"
+    page = (
+        "<title>{0}</title><p title='{0}'>You sent {0}</p><select><option>{0}</select><button onclick='alert(`{0}`)'>"
+    )
     rig.site.route("/sent", lambda got: Response(page.format(got.query["q"])))
     rig.visit('<form action="/sent"><input id="q" name="q"></form>')
     send = ["input.fill", "#q", "<secret>token</secret>", {"submit": True}]

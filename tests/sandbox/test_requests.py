@@ -114,7 +114,9 @@ def test_a_secret_that_is_not_granted_or_is_a_password(rig):
 
 
 def test_a_secret_is_not_expanded_in_a_url_or_a_body(rig):
-    rig["caged"].gets("network.fetch", "POST", rig.site.url("/api?q=<secret>token</secret>"), {}, "<secret>token</secret>")
+    rig["caged"].gets(
+        "network.fetch", "POST", rig.site.url("/api?q=<secret>token</secret>"), {}, "<secret>token</secret>"
+    )
     assert TOKEN not in str(rig.site.hits("/api"))
 
 

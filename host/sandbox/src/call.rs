@@ -73,12 +73,8 @@ pub struct Call<'a> {
     pub action: &'a ActionManifest,
     /// Parameters that have passed its schema.
     pub params: &'a Value,
-    /// The session's browser.
+    /// The session's browser, with its secrets and its allowlist.
     pub browser: &'a Browser,
-    /// The operator's secrets, of which the grant names some.
-    pub secrets: &'a Secrets,
-    /// The session's allowlist. Empty allows every origin.
-    pub allowlist: &'a [OriginPattern],
     /// Who hears of it.
     pub observer: Arc<dyn Observer>,
 }
@@ -88,12 +84,11 @@ pub(crate) struct Access {
     pub setup: Arc<Setup>,
     pub driver: Driver,
     pub secrets: Secrets,
-    pub allowlist: Vec<OriginPattern>,
     pub observer: Arc<dyn Observer>,
     pub deadline: Instant,
     /// What `origin:current` stands for.
     pub current: Option<OriginPattern>,
-    browser: Browser,
+    pub browser: Browser,
     storage: Option<Folder>,
     files: Option<Folder>,
 }
@@ -106,8 +101,7 @@ impl Access {
         Self {
             setup: Arc::clone(call.setup),
             driver: call.browser.scoped(Scope::plugin(grant.for_browser(name, current.clone()), time)),
-            secrets: call.secrets.clone(),
-            allowlist: call.allowlist.to_vec(),
+            secrets: call.browser.options().secrets.clone(),
             observer: Arc::clone(&call.observer),
             deadline: Instant::now() + time,
             current,
@@ -142,16 +136,7 @@ impl Access {
         if self.setup.grant.holds(&permission) {
             return Ok(());
         }
-        Err(self.deny(Failure::needs(permission.to_string(), format!("{permission} is not granted"))))
-    }
-
-    /// Announces a denial of the sandbox's own, as the browser does with its.
-    pub fn deny(&self, failure: Failure) -> Failure {
-        if failure.code == Code::Denied {
-            let (needs, message) = (failure.needs.clone(), failure.message.clone());
-            self.browser.publish(Event::Denied { plugin: Some(self.setup.name.clone()), needs, message });
-        }
-        failure
+        Err(Failure::needs(permission.to_string(), format!("the permission \"{permission}\" is not granted")))
     }
 
     /// An absolute URL, or one relative to the active tab.
@@ -162,14 +147,20 @@ impl Access {
         })
     }
 
-    /// Adds to a denial the plugin's name, and what would lift it.
+    /// Adds to a denial the plugin's name and what would lift it, and announces it, since the plugin
+    /// might keep quiet.
     pub fn explain(&self, mut failure: Failure) -> Failure {
+        self.secrets.redact_in_place(&mut failure.message);
         if failure.code == Code::Denied {
-            let remedy =
-                failure.needs.as_ref().and_then(|needs| needs.parse().ok()).map(|needs| self.remedy(needs));
-            let cause = failure.message.trim_end_matches('.');
-            failure.message =
-                format!("the plugin {} was denied: {cause}.{}", self.setup.name, remedy.unwrap_or_default());
+            let needs = failure.needs.as_ref().and_then(|needs| needs.parse().ok());
+            let remedy = needs.map(|needs| format!(".{}", self.remedy(needs))).unwrap_or_default();
+            let (plugin, message) = (&self.setup.name, format!("{}{remedy}", failure.message));
+            failure.message = format!("the plugin {plugin} was denied: {message}");
+            self.browser.publish(Event::Denied {
+                plugin: Some(plugin.clone()),
+                needs: failure.needs.clone(),
+                message,
+            });
         }
         failure
     }

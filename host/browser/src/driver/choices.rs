@@ -173,7 +173,10 @@ impl Turn {
             // Clicking a chosen option of a list that takes several would drop it.
             Some(option) if option.selected && was_open && field.traits.multiple => return Ok(()),
             Some(option) => {
-                return self.click(&self.target_of(&node.other(option.id)), &Click::default()).await.map(drop);
+                return self
+                    .click(&self.target_of(&node.other(option.id)), &Click::default())
+                    .await
+                    .map(drop);
             }
             None => missing(field, &seen, wanted),
         };

@@ -133,7 +133,9 @@ impl Driver {
     pub async fn content(&self, format: Format, within: Option<&Target>) -> Result<String> {
         let request = match format {
             Format::Snapshot => {
-                return self.snapshot(SnapshotRequest { within: within.cloned(), ..Default::default() }).await;
+                return self
+                    .snapshot(SnapshotRequest { within: within.cloned(), ..Default::default() })
+                    .await;
             }
             Format::Text => json!({ "format": "text" }),
             Format::Html => json!({ "format": "html" }),

@@ -64,19 +64,15 @@ impl Hop {
     async fn send(&self, access: &Access, identity: Identity) -> Result<reqwest::Response, Failure> {
         let url = &self.url;
         let origin = OriginPattern::of(url).filter(|_| matches!(url.scheme(), "http" | "https"));
-        let origin = origin
-            .ok_or_else(|| access.deny(Code::Denied.because("a request must go to an http or https URL")))?;
-        if !access.allowlist.is_empty() && !access.allowlist.iter().any(|allowed| allowed.matches(url)) {
-            return Err(
-                access.deny(Code::Denied.because(format!("{origin} is not on the session's allowlist")))
-            );
-        }
+        let origin =
+            origin.ok_or_else(|| Code::Denied.because("a request must go to an http or https URL"))?;
+        access.browser.options().require_allowed(url)?;
         let credentials = match identity {
             Identity::User => Some(access.driver.credentials(url, self.writes()).await?),
             Identity::Anonymous if access.setup.grant.http().any(|granted| granted.matches(url)) => None,
             Identity::Anonymous => {
                 let message = format!("requests to {} are not granted", url.origin().ascii_serialization());
-                return Err(access.deny(Failure::needs(format!("http:{origin}"), message)));
+                return Err(Failure::needs(format!("http:{origin}"), message));
             }
         };
         let mut headers = headers::outgoing(access, identity, url, &self.headers)?;
@@ -90,7 +86,7 @@ impl Hop {
 
         let guard = Guard::new(access.setup.grant.spelled());
         let is_current = identity == Identity::User && access.current.as_ref() == Some(&origin);
-        let private = |refused: &PrivateAddress| access.deny(refused.denial(identity));
+        let private = |refused: &PrivateAddress| refused.denial(identity);
         if !is_current {
             guard.check_literal(url).map_err(|refused| private(&refused))?;
         }

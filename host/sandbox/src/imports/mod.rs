@@ -95,11 +95,7 @@ impl State {
             Ok(()) => (subject, work(access).await),
             Err(failure) => ("", Err(failure)),
         };
-        let result = result.map_err(|failure| {
-            let mut failure = access.explain(failure);
-            access.secrets.redact_in_place(&mut failure.message);
-            failure
-        });
+        let result = result.map_err(|failure| access.explain(failure));
         access.observer.used(Usage { primitive, subject, failure: result.as_ref().err() });
         self.denials += u32::from(result.as_ref().is_err_and(|failure| failure.code == Code::Denied));
         result.map_err(reply)

@@ -89,7 +89,7 @@ impl Host for State {
 
     async fn choices(&mut self, target: String) -> Reply<Vec<Choice>> {
         self.attempt("page.choices", &target, async |access| {
-            let choice = |browser::Choice { label, value, selected, disabled }| Choice {
+            let choice = |browser::Choice { label, value, selected, disabled, .. }| Choice {
                 label,
                 value,
                 selected,

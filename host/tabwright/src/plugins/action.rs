@@ -122,8 +122,6 @@ impl Runner {
             action: &actions[index],
             params: &params,
             browser: context.unscoped(),
-            secrets: context.secrets(),
-            allowlist: &context.config().allowlist,
             observer: Arc::new(Witness {
                 context: context.clone(),
                 setup: Arc::clone(setup),

@@ -35,7 +35,11 @@ impl Seen {
         let mut events = Vec::new();
         loop {
             match self.events.try_recv() {
-                Ok(event) => events.push(event),
+                Ok(event) => {
+                    // The fence announces a denial, and the sandbox does again with its remedy.
+                    events.pop_if(|last| is_same_denial(last, &event));
+                    events.push(event);
+                }
                 Err(TryRecvError::Lagged(_)) => {}
                 Err(TryRecvError::Empty | TryRecvError::Closed) => return events,
             }
@@ -166,4 +170,8 @@ impl<'a> Turn<'a> {
         }
         step.url.get_or_insert_with(|| url.into());
     }
+}
+
+fn is_same_denial(earlier: &Event, later: &Event) -> bool {
+    matches!((earlier, later), (Event::Denied { message: one, .. }, Event::Denied { message: other, .. }) if other.starts_with(one))
 }

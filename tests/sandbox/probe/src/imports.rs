@@ -30,9 +30,10 @@ pub fn call(name: &str, call: &Value) -> Result<Value, Failure> {
         "page.choices" => value(page::choices(a)),
         "page.wait-for" => value(page::wait_for(&texts(1), call[2].as_u64().map(|time| time as u32))),
         "page.capture" => value(page::capture(a, Some(&options(2))).map(|bytes| fingerprint(&bytes))),
-        "page.pdf-links" => value(page::capture("pdf", None).map(|pdf| {
-            lossy(pdf).lines().filter(|line| line.contains("/URI")).collect::<String>()
-        })),
+        "page.pdf-links" => value(
+            page::capture("pdf", None)
+                .map(|pdf| lossy(pdf).lines().filter(|line| line.contains("/URI")).collect::<String>()),
+        ),
         "input.click" => value(input::click(a, Some(&options(2)))),
         "input.hover" => value(input::hover(a)),
         "input.fill" => value(input::fill(a, b, Some(&options(3)))),
