@@ -13,6 +13,7 @@
 mod actions;
 mod atomic;
 mod audit;
+mod authoring;
 #[doc(hidden)]
 pub mod cli;
 pub mod config;

@@ -92,7 +92,7 @@ impl PluginFile {
 }
 
 /// A text as one word of a command that the operator may paste into a shell.
-pub(super) fn shell_word(text: &str) -> String {
+pub(crate) fn shell_word(text: &str) -> String {
     if text.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {
         return text.to_owned();
     }

@@ -21,6 +21,7 @@ pub use tabwright_sandbox::{Digest, Manifest, Permission, Settings};
 pub use self::consent::Consent;
 use self::file::Loaded;
 pub use self::file::PluginFile;
+pub(crate) use self::file::shell_word;
 pub use self::installation::Installation;
 pub use self::settings::Assignment;
 pub(crate) use self::source::Source;

@@ -1,5 +1,6 @@
 //! `tabwright plugin`: the author's loop and the operator's.
 
+mod author;
 mod install;
 mod manage;
 mod share;
@@ -27,6 +28,9 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    New(author::New),
+    Build(author::Build),
+    Test(author::Test),
     Inspect(share::Inspect),
     Add(install::Add),
     List(manage::List),
@@ -38,6 +42,9 @@ enum Command {
 
 pub async fn run(Args { command, file }: Args) -> Outcome {
     match command {
+        Command::New(args) => args.run(),
+        Command::Build(args) => args.run(),
+        Command::Test(args) => args.run(file.load()?).await,
         Command::Inspect(args) => args.run(&file.load()?).await,
         // Adding the first plugin is how a team's config file comes to be.
         Command::Add(args) => {

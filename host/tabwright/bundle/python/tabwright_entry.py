@@ -1,0 +1,1 @@
+../../../../sdk/python/tabwright_entry.py
