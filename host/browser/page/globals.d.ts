@@ -48,3 +48,9 @@ interface Item {
 interface Element {
   scrollIntoViewIfNeeded(center?: boolean): void;
 }
+
+/** WebMCP, as Chromium has it. */
+interface ModelContext {
+  getTools(): Promise<{ name: string; description: string; inputSchema?: object; origin: string; window: Window }[]>;
+  executeTool(tool: object, input: object): Promise<string | null>;
+}

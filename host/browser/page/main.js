@@ -25,6 +25,7 @@ import { elementOf, Refusal, scopeOf } from "./refs.js";
 import { extentOf, reveal, rootPane, scroll } from "./scroll.js";
 import { watchPasswords } from "./secrets.js";
 import { begin, changesOutOfView, forgetChanges, nextFrame, settle, watchDownloads } from "./settle.js";
+import { callPageTool, pageTools } from "./tools.js";
 import { frameIds, rootsUnder, shadowRoots, surfacesOf } from "./tree.js";
 
 /** @param {Node | undefined} root */
@@ -39,6 +40,7 @@ const calls = {
   ...{ aim, aimThrough, content, corners, find, finishPicker, focusInfo, inspect, locate, mask, noteShown, options },
   ...{ outline, painted, pick, prepare, project, readBack, release, restore, reveal, rows, scroll, scrollOptions },
   ...{ afterKey, guardDrag, hasFocus, opener, selectNative, setPicker, settle, shield, unmask },
+  ...{ callPageTool, pageTools },
   begin: () => begin(),
   resume: () => ask("resume"),
   title: () => document.title,

@@ -10,9 +10,10 @@ use tabwright_browser::Options;
 use tabwright_registry::{Failure, Secrets};
 
 use crate::audit::AuditLog;
+use crate::mcp::toolset;
 use crate::plugins::Plugins;
 use crate::session::WeakSession;
-use crate::{Action, Config, Registry, Session, Workspace, actions};
+use crate::{Action, Config, Registry, Session, Workspace, actions, agent};
 
 /// Answers a query (the first argument) from a page's Markdown (the second).
 pub(crate) type Model = dyn Fn(String, String) -> BoxFuture<'static, Result<String, Failure>> + Send + Sync;
@@ -25,6 +26,7 @@ struct Shared {
     config: Config,
     secrets: Secrets,
     plugins: Plugins,
+    skipped: Vec<Failure>,
     audit: Arc<AuditLog>,
     model: Option<Box<Model>>,
     registry: RwLock<Registry>,
@@ -40,6 +42,7 @@ pub struct HostBuilder {
     secrets: Option<Secrets>,
     model: Option<Box<Model>>,
     output_schema: Option<Value>,
+    skip_broken: bool,
 }
 
 impl HostBuilder {
@@ -77,23 +80,36 @@ impl HostBuilder {
         Self { output_schema: Some(schema), ..self }
     }
 
+    /// Skips a plugin file that cannot be loaded, as it does an installed plugin, rather than fail.
+    pub fn skip_broken(self) -> Self {
+        Self { skip_broken: true, ..self }
+    }
+
     /// Registers the actions. It starts no browser.
     pub async fn build(self) -> Result<Host, Failure> {
-        let Self { config, actions: added, secrets, model, output_schema } = self;
+        let Self { config, actions: added, secrets, model, output_schema, skip_broken } = self;
+        let model = model.or_else(|| agent::Model::new(&config.model).map(agent::Model::into_hook));
         let secrets = secrets.map_or_else(|| crate::secrets::load(&config), Ok)?;
         let audit = AuditLog::new(&config, secrets.clone());
         let mut registry = Registry::default();
         for action in actions::built_in(output_schema)?.into_iter().chain(added) {
             registry.add(action)?;
         }
-        let plugins = Plugins::register(&config, &mut registry).await?;
-        config
-            .enable
+        let mut skipped = Vec::new();
+        let plugins = Plugins::register(&config, &mut registry, skip_broken, &mut skipped).await?;
+        for tool in toolset::load(&config.toolsets).await {
+            skipped.extend(tool.and_then(|action| registry.add(action)).err());
+        }
+        skipped.iter().for_each(|failure| tracing::warn!("{failure}"));
+        // A name that the operator chose may belong to something that was skipped.
+        let chosen = |name: &&String| skipped.is_empty() || registry.contains(name);
+        let [enable, exclude] =
+            [&config.enable, &config.exclude].map(|names| Vec::from_iter(names.iter().filter(chosen)));
+        enable
             .iter()
             .try_for_each(|name| registry.enable(name))
             .map_err(|failure| failure.about("enable"))?;
-        config
-            .exclude
+        exclude
             .iter()
             .try_for_each(|name| registry.exclude(name))
             .map_err(|failure| failure.about("exclude"))?;
@@ -101,6 +117,7 @@ impl HostBuilder {
             config,
             secrets,
             plugins,
+            skipped,
             audit,
             model,
             registry: registry.into(),
@@ -123,6 +140,11 @@ impl Host {
     /// Its actions, as they are now.
     pub fn registry(&self) -> Registry {
         self.0.registry.read().clone()
+    }
+
+    /// Why each plugin, toolset or tool that could not be loaded was left out.
+    pub fn skipped(&self) -> &[Failure] {
+        &self.0.skipped
     }
 
     /// Swaps the actions named `old` for `new`, in open sessions too. On a failure nothing changes.

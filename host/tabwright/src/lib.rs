@@ -11,6 +11,7 @@
 //! ```
 
 mod actions;
+mod agent;
 mod atomic;
 mod audit;
 mod authoring;
@@ -20,6 +21,7 @@ pub mod config;
 mod context;
 mod host;
 pub mod limits;
+mod mcp;
 pub mod plugins;
 mod secrets;
 mod session;

@@ -81,6 +81,15 @@ pub(crate) struct SessionFlags {
     /// Let the browser reach only the origins named, such as *.example.com.
     #[arg(long, value_name = "PATTERN")]
     pub allow_origin: Vec<OriginPattern>,
+    /// Offer the tools that pages declare through WebMCP.
+    #[arg(long)]
+    pub page_tools: bool,
+    /// The model for `agent`, and for extract's query.
+    #[arg(long, value_name = "NAME")]
+    pub model: Option<String>,
+    /// The base URL of the server that has it, such as http://localhost:8080/v1.
+    #[arg(long, value_name = "URL")]
+    pub model_url: Option<Url>,
     /// Append the audit log to this file.
     #[arg(long, value_name = "FILE")]
     pub audit_log: Option<PathBuf>,
@@ -112,7 +121,10 @@ impl SessionFlags {
             assignments: flags.set.clone(),
             ..PluginFile::default()
         }));
+        config.model.name = flags.model.or(config.model.name);
+        config.model.url = flags.model_url.or(config.model.url);
         let browser = &mut config.browser;
+        browser.page_tools |= flags.page_tools;
         browser.headed |= flags.headed;
         browser.args.extend(flags.browser_arg);
         if flags.profile.is_some() || flags.cdp_url.is_some() {

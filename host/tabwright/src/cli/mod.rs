@@ -1,10 +1,16 @@
 //! The command line: one file a command, and here what they share.
 
 mod actions;
+mod agent;
+mod completions;
+mod doctor;
 mod flags;
+mod login;
+mod mcp;
 mod plugin;
 mod run;
 mod secret;
+mod watch;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -29,18 +35,28 @@ struct Cli {
 #[derive(clap::Subcommand)]
 enum Command {
     Run(run::Args),
+    Mcp(mcp::Args),
+    Agent(agent::Args),
     Actions(actions::Args),
     Plugin(plugin::Args),
     Secret(secret::Args),
+    Login(login::Args),
+    Doctor(doctor::Args),
+    Completions(completions::Args),
 }
 
 impl Command {
     async fn run(self) -> Outcome {
         match self {
             Self::Run(args) => run::run(args).await,
+            Self::Mcp(args) => mcp::run(args).await,
+            Self::Agent(args) => agent::run(args).await,
             Self::Actions(args) => actions::run(args).await,
             Self::Plugin(args) => plugin::run(args).await,
             Self::Secret(args) => secret::run(args).await,
+            Self::Login(args) => login::run(args).await,
+            Self::Doctor(args) => doctor::run(args).await,
+            Self::Completions(args) => completions::run(args),
         }
     }
 }

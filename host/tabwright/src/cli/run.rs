@@ -8,6 +8,7 @@ use serde_json::Value;
 use tabwright_registry::{Code, Failure};
 use tokio::sync::mpsc;
 
+use super::watch::WatchFlag;
 use super::{Outcome, SessionFlags, print, say, supervise};
 use crate::limits::{self, FILE_BYTES, STEP_BYTES};
 use crate::steps::script::{self, Entry};
@@ -31,6 +32,8 @@ pub(super) struct Args {
     #[arg(long)]
     keep_going: bool,
     #[command(flatten)]
+    watch: WatchFlag,
+    #[command(flatten)]
     session: SessionFlags,
 }
 
@@ -38,6 +41,7 @@ pub(super) async fn run(args: Args) -> Outcome {
     let file = args.file.as_deref().filter(|file| *file != Path::new("-"));
     let script = file.map(read_script).transpose()?;
     let host = args.session.builder()?.build().await?;
+    args.watch.start(&host);
     let json = args.json || !(args.text || io::stdout().is_terminal());
     let mut runner = Runner { session: host.session(), json, keep_going: args.keep_going, failed: false };
     supervise(&host, async {

@@ -12,7 +12,9 @@ use tabwright_registry::{Code, Failure, OriginPattern, quoted};
 
 pub use self::browser::{BrowserConfig, Timeouts};
 pub use self::home::Home;
+pub use crate::agent::ModelConfig;
 pub use crate::audit::AuditConfig;
+pub use crate::mcp::toolset::ToolsetConfig;
 use crate::plugins::{Installation, PluginFile};
 pub use crate::secrets::SecretVariable;
 use crate::text;
@@ -57,6 +59,10 @@ pub struct Config {
     pub secrets: BTreeMap<String, SecretVariable>,
     /// Where the audit log goes.
     pub audit: AuditConfig,
+    /// The model for `agent`, and for `extract`'s query.
+    pub model: ModelConfig,
+    /// MCP servers whose tools join the registry, by name.
+    pub toolsets: BTreeMap<String, ToolsetConfig>,
 }
 
 impl Default for Config {
@@ -84,6 +90,8 @@ impl Config {
             plugin_files: Vec::new(),
             secrets: BTreeMap::new(),
             audit: AuditConfig::default(),
+            model: ModelConfig::default(),
+            toolsets: BTreeMap::new(),
         }
     }
 
@@ -132,6 +140,13 @@ impl Config {
     fn apply_environment(&mut self) -> Result<(), Failure> {
         if let Some(executable) = variable("TABWRIGHT_BROWSER") {
             self.browser.executable = Some(executable.into());
+        }
+        if let Some(name) = variable("TABWRIGHT_MODEL") {
+            self.model.name = Some(name.to_string_lossy().into_owned());
+        }
+        if let Some(url) = variable("TABWRIGHT_MODEL_URL") {
+            let mistake = |error| Code::Invalid.because(format!("TABWRIGHT_MODEL_URL is not a URL: {error}"));
+            self.model.url = Some(url.to_string_lossy().parse().map_err(mistake)?);
         }
         for (name, setting) in [
             ("HYBRID_BROWSER_DEFAULT_TIMEOUT", &mut self.timeouts.action_ms),

@@ -12,7 +12,7 @@ mod source;
 
 use std::path::Path;
 
-use futures::future::{join_all, try_join_all};
+use futures::future::join_all;
 use parking_lot::Mutex;
 use tabwright_registry::{Code, Failure};
 use tabwright_sandbox::Program;
@@ -35,48 +35,58 @@ const RESERVED: &str = "page_action";
 #[derive(Default)]
 pub(crate) struct Plugins {
     files: Mutex<Vec<Loaded>>,
-    skipped: Vec<Failure>,
 }
 
 impl Plugins {
-    /// Registers their actions. A file that fails is an error; an installed plugin that fails is skipped.
-    pub async fn register(config: &Config, registry: &mut Registry) -> Result<Self, Failure> {
+    /// Registers their actions. An installed plugin that fails is skipped; a file, only with `skip_files`.
+    pub async fn register(
+        config: &Config,
+        registry: &mut Registry,
+        skip_files: bool,
+        skipped: &mut Vec<Failure>,
+    ) -> Result<Self, Failure> {
         let mut plugins = Self::default();
         let offers =
             join_all(config.plugins.iter().map(|(name, installed)| installed.actions(name, config))).await;
         for (name, offer) in config.plugins.keys().zip(offers) {
             if let Err(failure) = offer.and_then(|actions| add_all(registry, actions)) {
-                let failure = failure.about(format_args!("the plugin {name} is skipped"));
-                tracing::warn!("{failure}");
-                plugins.skipped.push(failure);
+                skipped.push(failure.about(format_args!("the plugin {name} is skipped")));
             }
         }
         let several = config.plugin_files.len() > 1;
         let loads = config.plugin_files.iter().map(|file| file.load(None, several, config));
-        for (loaded, actions) in try_join_all(loads).await? {
-            let files = plugins.files.get_mut();
-            let name = &loaded.name;
-            let added = if config.plugins.contains_key(name) || files.iter().any(|other| other.name == *name)
-            {
-                Err(Code::Invalid.because(format!(
-                    "another plugin is already named {name}; leave one out, or run `tabwright plugin remove {name}`"
-                )))
-            } else {
-                add_all(registry, actions)
-            };
-            added.map_err(|failure| failure.about(loaded.file.path.display()))?;
-            files.push(loaded);
+        for load in join_all(loads).await {
+            match load.and_then(|(loaded, actions)| plugins.add_file(loaded, actions, config, registry)) {
+                Err(failure) if skip_files => skipped.push(failure),
+                added => added?,
+            }
         }
         Ok(plugins)
+    }
+
+    fn add_file(
+        &mut self,
+        loaded: Loaded,
+        actions: Vec<Action>,
+        config: &Config,
+        registry: &mut Registry,
+    ) -> Result<(), Failure> {
+        let files = self.files.get_mut();
+        let name = &loaded.name;
+        let added = if config.plugins.contains_key(name) || files.iter().any(|other| other.name == *name) {
+            Err(Code::Invalid.because(format!(
+                "another plugin is already named {name}; leave one out, or run `tabwright plugin remove {name}`"
+            )))
+        } else {
+            add_all(registry, actions)
+        };
+        added.map_err(|failure| failure.about(loaded.file.path.display()))?;
+        files.push(loaded);
+        Ok(())
     }
 }
 
 impl Host {
-    /// Why each installed plugin that could not be loaded was skipped.
-    pub fn skipped_plugins(&self) -> &[Failure] {
-        &self.plugins().skipped
-    }
-
     /// Loads one of [`Config::plugin_files`] again, in open sessions too. It gets no permission beyond
     /// those of its first load. On a failure the old code stays.
     pub async fn reload_plugin(&self, path: &Path) -> Result<(), Failure> {

@@ -8,15 +8,16 @@ mod result;
 use std::sync::{Arc, Weak};
 
 use serde_json::Value;
-use tabwright_browser::{Browser, Event, Options};
+use tabwright_browser::{Browser, Driver, Event, Options, Scope};
 use tokio::sync::{Mutex, broadcast};
 
 use self::pipeline::Seen;
 pub(crate) use self::pipeline::Turn;
 pub use self::result::{PageAction, StepResult};
 use crate::audit::Audit;
+use crate::mcp::page_tools;
 use crate::steps::Step;
-use crate::{Host, OnProgress, Registry, Workspace};
+use crate::{Action, Host, OnProgress, Registry, Workspace};
 
 /// One browser and one workspace. Calls run one at a time, in the order in which they were made.
 /// Dropping a call's future cancels it. Cheap to clone.
@@ -29,6 +30,8 @@ struct Shared {
     workspace: Workspace,
     audit: Audit,
     seen: Mutex<Seen>,
+    /// What the active page offered through WebMCP when it was last asked.
+    page_tools: parking_lot::Mutex<Vec<Action>>,
 }
 
 impl Session {
@@ -36,7 +39,7 @@ impl Session {
         let browser = Browser::new(options);
         let seen = Mutex::new(Seen::new(browser.subscribe()));
         let audit = host.audit_log().for_session();
-        Self(Arc::new(Shared { host, browser, workspace, audit, seen }))
+        Self(Arc::new(Shared { host, browser, workspace, audit, seen, page_tools: Vec::new().into() }))
     }
 
     /// Runs the action `name`. A failure is a result too, with `error` and `code`.
@@ -88,7 +91,22 @@ impl Session {
 
     /// The actions that this session can run.
     pub fn registry(&self) -> Registry {
-        self.host().registry()
+        let mut registry = self.host().registry();
+        // A page's tool whose name is taken is left out.
+        self.0.page_tools.lock().iter().for_each(|tool| _ = registry.add(tool.clone()));
+        registry
+    }
+
+    async fn ask_for_page_tools(&self) {
+        if self.host().config().browser.page_tools && self.browser().url().is_some() {
+            let offered = page_tools::actions(&self.driver()).await;
+            *self.0.page_tools.lock() = offered;
+        }
+    }
+
+    /// The primitives, for a look at the page outside any action.
+    pub(crate) fn driver(&self) -> Driver {
+        self.browser().scoped(Scope::operator(self.host().config().timeouts.step()))
     }
 
     /// The host that opened it.

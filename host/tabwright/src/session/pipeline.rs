@@ -13,6 +13,7 @@ use tokio::sync::broadcast::error::TryRecvError;
 use tokio::time::{Instant, timeout_at};
 
 use super::{PageAction, Session, StepResult, reply};
+use crate::mcp::page_tools;
 use crate::steps::{Step, browser_use};
 use crate::{Action, Context, OnProgress};
 
@@ -73,6 +74,9 @@ impl<'a> Turn<'a> {
 
     /// Runs one action, and tells what came of it.
     pub async fn perform(&mut self, name: String, params: Value) -> StepResult {
+        if name.starts_with(page_tools::PREFIX) {
+            self.session.ask_for_page_tools().await;
+        }
         let registry = self.session.registry();
         let begun = self.session.audit().begin(&name, &params);
         let mut step = StepResult { action: name, ..StepResult::default() };
@@ -86,6 +90,7 @@ impl<'a> Turn<'a> {
                 }
             }
         }
+        self.session.ask_for_page_tools().await;
         self.add_news(&mut step);
         begun.end(&step);
         reply::finish(step, self.session).await
@@ -99,7 +104,7 @@ impl<'a> Turn<'a> {
 
     /// The primitives, for a look at the page outside any action.
     pub fn driver(&self) -> Driver {
-        self.session.browser().scoped(Scope::operator(self.session.host().config().timeouts.step()))
+        self.session.driver()
     }
 
     async fn execute(&self, spec: &ActionSpec, call: Call<Context>) -> Result<ActionResult, Failure> {

@@ -1,0 +1,12 @@
+//! The Model Context Protocol, both ways: our actions as a server's tools, and others' tools as our actions.
+
+mod foreign;
+pub(crate) mod http;
+pub(crate) mod page_tools;
+mod reply;
+mod server;
+pub(crate) mod stdio;
+mod tools;
+pub(crate) mod toolset;
+
+pub(crate) use self::server::Server;
