@@ -1,0 +1,115 @@
+"""Browsers that outlive a run: one attached with --cdp-url, and a profile kept by --profile and `login`."""
+
+import json
+import os
+import shutil
+import socket
+import socketserver
+import subprocess
+import threading
+import urllib.request
+from contextlib import suppress
+
+import pytest
+
+from tests.support import BINARY, Response, Server, environment, eventually
+
+
+class Running:
+    """A user's own browser, with one tab open."""
+
+    def __init__(self, port, site):
+        self.port, self.site, self.url = port, site, f"http://127.0.0.1:{port}"
+
+    def get(self, path):
+        with urllib.request.urlopen(f"{self.url}/json/{path}") as answer:
+            return json.load(answer)
+
+    def tabs(self):
+        return [tab["url"] for tab in self.get("list") if tab["type"] == "page"]
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    names = ["chromium", "google-chrome", "chromium-browser"]
+    program = os.environ.get("TABWRIGHT_BROWSER") or next(filter(None, map(shutil.which, names)))
+    profile = tmp_path_factory.mktemp("profile")
+    flags = ["--headless", "--no-sandbox", "--remote-debugging-port=0", f"--user-data-dir={profile}"]
+    flags += ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    with Server() as site:
+        own = site.page("<title>Mine</title>", "/mine", headers={"Set-Cookie": "user=ann"})
+        with subprocess.Popen([program, *flags, own], stderr=subprocess.DEVNULL) as process:
+            try:
+                port = profile / "DevToolsActivePort"
+                eventually(lambda: port.exists() and port.read_text() and site.hits("/mine"), timeout=60)
+                yield Running(int(port.read_text().split()[0]), site)
+            finally:
+                process.terminate()
+
+
+def show_cookies(server):
+    return server.route("/show", lambda request: Response(f"<p>Cookies: [{request.headers.get('Cookie', '')}]"))
+
+
+@pytest.mark.parametrize("scheme", ["http", "ws"])
+def test_attaching_uses_the_login_and_leaves_the_users_tab(running, start_host, scheme):
+    url = running.url if scheme == "http" else running.get("version")["webSocketDebuggerUrl"]
+    host = start_host("--cdp-url", url)
+    assert "/mine" in host.do("tabs").content
+    assert "user=ann" in host.do("navigate", url=show_cookies(running.site), new_tab=True).view
+    assert host.close() == 0
+    assert running.site.url("/mine") in running.tabs()
+
+
+@pytest.mark.parametrize("scheme", ["http", "ws"])
+def test_headers_go_with_every_request(running, start_host, scheme):
+    def pump(source, sink):
+        with suppress(OSError):
+            while data := source.recv(65536):
+                sink.sendall(data)
+            sink.shutdown(socket.SHUT_WR)
+
+    class Gate(socketserver.BaseRequestHandler):
+        """A browser farm's front door."""
+
+        def handle(self):
+            head = self.request.recv(65536)
+            if b"x-key: open-sesame" not in head.lower():
+                return self.request.sendall(b"HTTP/1.1 401 Unauthorized\r\nContent-Length: 0\r\n\r\n")
+            let_in.append(head.split()[1])
+            with socket.create_connection(("127.0.0.1", running.port)) as browser:
+                browser.sendall(head)
+                threading.Thread(target=pump, args=(self.request, browser), daemon=True).start()
+                return pump(browser, self.request)
+
+    let_in = []
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Gate) as gate:
+        gate.daemon_threads = True
+        threading.Thread(target=gate.serve_forever, daemon=True).start()
+        url = running.url if scheme == "http" else running.get("version")["webSocketDebuggerUrl"]
+        url = url.replace(f":{running.port}", f":{gate.server_address[1]}") + "?key=hush"
+        refusal = start_host("--cdp-url", url).fails("tabs")["error"]
+        assert "401" in refusal and "hush" not in refusal
+        assert "/mine" in start_host("--cdp-url", url, "--cdp-header", "X-Key: open-sesame").do("tabs").content
+        assert let_in[-1].startswith(b"/devtools/browser/")
+        gate.shutdown()
+
+
+def test_a_profile_keeps_a_login_and_no_profile_keeps_none(start_host, server, tmp_path):
+    with start_host("--profile", tmp_path / "kept") as host:
+        host.do("navigate", url=server.page("In", headers={"Set-Cookie": "user=ann; Max-Age=3600"}))
+        assert "profile" in start_host("--profile", tmp_path / "kept").fails("snapshot")["error"]
+    assert "[user=ann]" in start_host("--profile", tmp_path / "kept").do("navigate", url=show_cookies(server)).view
+    assert "[]" in start_host().do("navigate", url=show_cookies(server)).view
+
+
+def test_login_keeps_even_a_session_cookie(home, start_host, server, tmp_path):
+    # A real window, drawn on no screen.
+    (home / "config.toml").write_text('[browser]\nargs = ["--ozone-platform=headless"]')
+    page = server.page("In", "/in", headers={"Set-Cookie": "user=ann"})
+    command = [BINARY, "login", page, "--profile", tmp_path / "kept"]
+    done = subprocess.run(command, input="\n", env=environment(home), capture_output=True, text=True, timeout=120)
+    assert done.returncode == 0 and f"--profile {tmp_path / 'kept'}" in done.stdout, done.stderr
+    (home / "config.toml").unlink()
+    assert "[user=ann]" in start_host("--profile", tmp_path / "kept").do("navigate", url=show_cookies(server)).view
+    assert len(server.hits("/in")) == 1

@@ -1,0 +1,21 @@
+import pytest
+
+from tests.mcp.support import Stdio, desk, http_server
+
+
+@pytest.fixture(scope="session")
+def warm_home(tmp_path_factory):
+    """A home that servers share, so that the plugin is compiled once."""
+    return tmp_path_factory.mktemp("home")
+
+
+@pytest.fixture(scope="module")
+def stdio(warm_home):
+    with Stdio("--plugin", desk(), "--approve", home=warm_home) as client:
+        yield client
+
+
+@pytest.fixture(scope="module")
+def http_url(warm_home):
+    with http_server("--plugin", desk(), "--approve", home=warm_home) as (url, _):
+        yield url

@@ -1,0 +1,48 @@
+"""Other MCP servers' tools as actions."""
+
+import json
+import socket
+import subprocess
+import sys
+
+from tests.mcp.support import Stdio, text
+from tests.support import ROOT
+
+SERVER = [sys.executable, str(ROOT / "tests/mcp/notes_server.py")]
+NOTES = f"[toolsets.notes]\ncommand = {json.dumps(SERVER[0])}\nargs = {json.dumps(SERVER[1:])}\n"
+
+
+def test_tools_run_as_actions_and_a_crash_is_survived(home, start_host):
+    (home / "config.toml").write_text(NOTES + 'env = { GIVEN = "1" }\npass_env = ["PASSED"]\n')
+    host = start_host(env={"PASSED": "2", "KEPT": "3", "TABWRIGHT_BROWSER": "/no/browser/is/needed"})
+    result = host.do("notes_add_up", numbers=["1", 2])
+    assert (result.content, result["data"]) == ("3", {"result": 3})
+    assert [host.do("notes_read_env", name=name).content for name in ["GIVEN", "PASSED", "KEPT"]] == ["1", "2", "unset"]
+    assert host.do("notes_picture")["images"][0]["mime_type"] == "image/png"
+    assert host.fails("notes_add_up")["code"] == "invalid"
+    assert "the notebook is locked" in host.fails("notes_refuse")["error"]
+    assert "notes" in host.fails("notes_crash")["error"]
+    assert host.do("notes_add_up", numbers=[4]).content == "4"
+
+
+def test_filter_prefix_and_dead_servers(home):
+    dead = '[toolsets.gone]\ncommand = "/no/such/server"\n[toolsets.mute]\ncommand = "true"\n'
+    (home / "config.toml").write_text(NOTES + 'prefix = "my_"\ntools = ["addUp", "refuse", "typo"]\n' + dead)
+    with Stdio(home=home) as client:
+        tools = client.tools()
+        assert {name for name in tools if name.startswith(("my_", "notes"))} == {"my_add_up", "my_refuse"}
+        assert tools["my_add_up"]["annotations"]["readOnlyHint"]
+        assert not tools["my_refuse"].get("annotations", {}).get("readOnlyHint")
+        assert text(client.call("my_add_up", numbers=[5])).startswith("5")
+    assert all(word in client.log.read_text() for word in ["gone", "/no/such/server", "mute", "typo"])
+
+
+def test_a_toolset_over_http(home, start_host):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}/mcp"
+        (home / "config.toml").write_text(f'[toolsets.far]\nurl = "{url}"\ntoken_env = "FAR_TOKEN"\n')
+        with subprocess.Popen([*SERVER, str(listener.fileno())], pass_fds=[listener.fileno()]) as process:
+            try:
+                assert start_host(env={"FAR_TOKEN": "abc"}).do("far_whoami").content == "Bearer abc"
+            finally:
+                process.kill()
