@@ -1,4 +1,4 @@
-"""All that a solver may use: the snapshot, and actions on its refs. No selectors and no scripts."""
+"""All that a solver may use: the snapshot, and actions on what it shows. No CSS and no scripts."""
 
 import re
 
@@ -47,7 +47,7 @@ class Episode:
     def icons(self, word: str) -> list[Node]:
         """Controls without text, by whatever the snapshot says of them."""
         lines = [node for node in self.page.nodes if "ref" in node.states]
-        return [node for node in lines if re.search(rf"\b{word}\b", " ".join([node.label, *node.states.values()]))]
+        return [node for node in lines if re.search(rf"\b{word}\b", " ".join([node.label, *node.states]))]
 
     def act(self, action: str, **params: object) -> Result:
         self._page = None
@@ -68,7 +68,9 @@ class Episode:
         self.act("input", target=field, text=str(text))
 
     def drag(self, source: Node, destination: Node) -> None:
-        self.act("drag", **{"from": source, "to": destination})
+        """A line without a ref is named by its text."""
+        start, end = (node.states.get("ref", f'text="{node.label}"') for node in (source, destination))
+        self.act("drag", **{"from": start, "to": end})
 
     def answer(self, text: object) -> None:
         """Types into the last text field and submits."""

@@ -9,7 +9,7 @@ from .registry import solves
 
 
 def items(task: Episode) -> list[Node]:
-    return [node for node in task.page.nodes[1:] if "ref" in node.states and node.label and node.role != "button"]
+    return task.page.all("listitem")
 
 
 @solves("drag-box")

@@ -45,7 +45,7 @@ def time(task: Episode) -> None:
 @solves("copy-paste", "copy-paste-2")
 def copy(task: Episode) -> None:
     (position,) = task.asks(r"the (\d)?")
-    *areas, field = task.page.all("textbox")
+    field, areas = task.page.one("textbox", ""), [box for box in task.page.all("textbox") if box.text]
     task.click(areas[int(position or 1) - 1])
     task.act("send_keys", keys="Control+a")
     task.act("send_keys", keys="Control+c")

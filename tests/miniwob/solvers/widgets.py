@@ -33,7 +33,7 @@ def styled_dropdown(task: Episode) -> None:
 def autocomplete(task: Episode) -> None:
     start, end = task.asks('starts with "(.*?)"(?: and ends with "(.*?)")?')
     task.type(task.after(task.shows("^Tags")[0]), start)
-    suggestions = task.shows(f"(?i)^{re.escape(start)}.*{re.escape(end or '')}$|^{re.escape(start)}.*(?<={end or ''})$")
+    suggestions = task.shows(f"(?i)^(?={re.escape(start)}).*{re.escape(end or '')}$")
     task.click(task.after(next(node for node in suggestions if node.role not in ("textbox", "combobox"))))
     task.click("Submit")
 
