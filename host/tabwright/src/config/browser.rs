@@ -33,7 +33,7 @@ pub struct BrowserConfig {
 }
 
 /// `[timeouts]`, in milliseconds.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Timeouts {
     /// For an element to become ready.

@@ -52,7 +52,7 @@ impl Turn<'_> {
     fn place(&self) -> (String, Option<String>) {
         (
             self.session.browser().url().map_or_else(|| "about:blank".into(), String::from),
-            self.seen.tab.clone(),
+            self.session.browser().tab(),
         )
     }
 }

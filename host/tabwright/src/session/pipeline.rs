@@ -24,12 +24,11 @@ const GRACE: Duration = Duration::from_secs(2);
 pub(super) struct Seen {
     events: Receiver<Event>,
     page_actions: Vec<String>,
-    pub tab: Option<String>,
 }
 
 impl Seen {
     pub fn new(events: Receiver<Event>) -> Self {
-        Self { events, page_actions: Vec::new(), tab: None }
+        Self { events, page_actions: Vec::new() }
     }
 
     pub fn new_events(&mut self) -> Vec<Event> {
@@ -51,7 +50,7 @@ impl Seen {
 /// A caller's sole use of a session, for one step or one list.
 pub(crate) struct Turn<'a> {
     pub session: &'a Session,
-    pub(super) seen: MutexGuard<'a, Seen>,
+    seen: MutexGuard<'a, Seen>,
     on_progress: Option<OnProgress>,
 }
 
@@ -140,9 +139,8 @@ impl<'a> Turn<'a> {
     async fn observe(&mut self, step: &mut StepResult) {
         let view = match self.driver().observe().await {
             Ok(observation) => {
-                self.seen.tab = Some(observation.tab);
                 (step.url, step.title) = (Some(observation.url), Some(observation.title));
-                step.tab = self.seen.tab.clone();
+                step.tab = Some(observation.tab);
                 observation.view
             }
             Err(failure) => View::Unavailable(failure.message),
@@ -173,7 +171,9 @@ impl<'a> Turn<'a> {
             step.page_actions = registry.page_actions(&url).map(PageAction::from).collect();
             self.seen.page_actions = names;
         }
-        step.url.get_or_insert_with(|| url.into());
+        if step.url.is_none() {
+            (step.url, step.tab) = (Some(url.into()), self.session.browser().tab());
+        }
     }
 }
 

@@ -61,5 +61,10 @@ impl StepResult {
         for value in [&mut result.data, &mut result.metadata, &mut self.details].into_iter().flatten() {
             secrets.redact_json(value);
         }
+        // A page can write the declarations of its own tools.
+        for action in &mut self.page_actions {
+            secrets.redact_in_place(&mut action.description);
+            secrets.redact_json(&mut action.schema);
+        }
     }
 }

@@ -31,7 +31,7 @@ pub struct StepResult {
     /// Its title, if the page was observed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
-    /// Its id, if the page was observed.
+    /// Its id.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tab: Option<String>,
     /// The outline of a page that is new, or mostly changed.
@@ -82,6 +82,14 @@ impl StepResult {
         self.result.error.is_some()
     }
 
+    /// The result as a `Result`, for `?`.
+    pub fn into_result(self) -> Result<Self, Failure> {
+        match self.result.error {
+            None => Ok(self),
+            Some(message) => Err(self.result.code.unwrap_or_else(|| "failed".into()).because(message)),
+        }
+    }
+
     /// What this step did that leaves no sense in running a later one.
     pub(crate) fn ending(&self) -> Option<&'static str> {
         self.is_error().then_some("failed").or(self.result.is_done.then_some("ended the task"))
@@ -103,8 +111,8 @@ impl StepResult {
             lines.push(format!("Ran {}", self.action));
         }
         // The page's own line says where a navigation ended.
-        let told =
-            |event: &&Event| matches!(event, Event::Navigated { tab, .. } if Some(tab) == self.tab.as_ref());
+        let observed = self.tab.as_ref().filter(|_| self.title.is_some());
+        let told = |event: &&Event| matches!(event, Event::Navigated { tab, .. } if Some(tab) == observed);
         lines.extend(self.events.iter().filter(|event| !told(event)).map(Event::to_string));
         lines.extend(result.attachments.iter().map(|path| format!("File: {}", path.display())));
         if !self.page_actions.is_empty() {

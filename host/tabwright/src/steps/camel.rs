@@ -78,7 +78,7 @@ impl Step {
                     json!({"target": target, "value": value}),
                 )
             }
-            "wait" => match (self.number("timeout")?, self.selector()) {
+            "wait" => match (self.number("timeout")?, self.given("selector")) {
                 (Some(ms), _) => call(
                     "wait",
                     json!({"seconds": ms / 1e3}),
@@ -92,8 +92,10 @@ impl Step {
                 (None, None) => Err(self.needs("timeout or selector")),
             },
             "extract" => {
-                let target =
-                    self.reference("ref").or_else(|| self.selector()).ok_or_else(|| self.needs("ref"))?;
+                let target = self
+                    .reference("ref")
+                    .or_else(|| self.given("selector"))
+                    .ok_or_else(|| self.needs("ref"))?;
                 call("extract", json!({"target": target, "plain_text": true}), json!({"target": target}))
             }
             "scroll" => {
@@ -199,7 +201,7 @@ impl Step {
 
     fn strategies(&self) -> Vec<String> {
         let text = self.given("text").map(|text| format!("text={}", json!(text)));
-        [self.reference("ref"), self.selector(), text].into_iter().flatten().collect()
+        [self.reference("ref"), self.given("selector"), text].into_iter().flatten().collect()
     }
 
     fn kind(&self) -> &str {
@@ -248,15 +250,8 @@ impl Step {
         numbered('e', self.0.get(field)?).or_else(|| self.given(field))
     }
 
-    /// CAMEL keeps refs in an attribute, so its users write `[aria-ref='e3']` too.
-    fn selector(&self) -> Option<String> {
-        let selector = self.given("selector")?;
-        let reference = selector.strip_prefix("[aria-ref=").and_then(|rest| rest.strip_suffix(']'));
-        Some(reference.map_or(selector.as_str(), |reference| reference.trim_matches(['\'', '"'])).to_owned())
-    }
-
     fn target(&self) -> Result<String, Failure> {
-        self.selector().or_else(|| self.reference("ref")).ok_or_else(|| self.needs("selector or ref"))
+        self.given("selector").or_else(|| self.reference("ref")).ok_or_else(|| self.needs("selector or ref"))
     }
 }
 

@@ -36,10 +36,7 @@ fn both_dialects_come_to_built_ins() {
             json!({"extract": {"query": "q"}}),
         ),
         (json!({"type": "click", "text": "Go"}), json!({"click": {"target": "text=\"Go\""}})),
-        (
-            json!({"type": "type", "selector": "[aria-ref='e3']", "text": 5}),
-            json!({"input": {"target": "e3", "text": "5"}}),
-        ),
+        (json!({"type": "type", "ref": 3, "text": 5}), json!({"input": {"target": "e3", "text": "5"}})),
         (
             json!({"type": "scroll", "direction": "up", "amount": "9000"}),
             json!({"scroll": {"down": false, "pixels": 5000}}),

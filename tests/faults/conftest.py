@@ -1,0 +1,12 @@
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture
+def scratch() -> Iterator[Path]:
+    """A TMPDIR for one test's hosts. Its path is short, since Chromium makes a socket in it."""
+    with tempfile.TemporaryDirectory(prefix="tw-") as folder:
+        yield Path(folder)

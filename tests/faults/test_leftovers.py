@@ -1,0 +1,93 @@
+"""However the host ends, no browser outlives it and its files are whole."""
+
+import itertools
+import json
+import random
+import signal
+import threading
+import time
+from contextlib import suppress
+
+import pytest
+
+from tests.faults.processes import descendants, is_alive, using
+from tests.sandbox.rig import Probe, write_probe
+from tests.support import eventually
+
+
+def profiles(*folders):
+    return [path for folder in folders for path in folder.rglob("Default") if path.is_dir()]
+
+
+@pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM, signal.SIGHUP], ids=str)
+def test_an_orderly_end_leaves_nothing(start_host, home, scratch, server, ending):
+    host = start_host(env={"TMPDIR": str(scratch)})
+    host.do("navigate", url=server.page("Open"))
+    children = descendants(host.process.pid)
+    assert children and profiles(scratch, home)
+    if ending:
+        host.write({"wait": 30})
+        host.process.send_signal(ending)
+        assert host.process.wait(60) == 128 + ending
+    else:
+        assert host.close() == 0
+    eventually(lambda: not any(map(is_alive, children)))
+    assert not profiles(scratch, home)
+
+
+def test_a_second_host_sweeps_only_what_is_dead(start_host, home, scratch, server):
+    first, second = (start_host(env={"TMPDIR": str(scratch)}) for _ in range(2))
+    first.do("navigate", url=server.page("First"))
+    second.do("navigate", url=server.page("Second"))
+    assert len(profiles(scratch, home)) == 2
+    assert "First" in first.do("reload").view
+
+
+def test_a_locked_profile_is_named(start_host, scratch, server):
+    first, second = (start_host("--profile", scratch / "logins") for _ in range(2))
+    first.do("navigate", url=server.page("First"))
+    assert str(scratch / "logins") in second.fails("navigate", url="about:blank")["error"]
+    first.close()
+    second.do("navigate", url="about:blank")
+
+
+def keep_busy(host, url):
+    with suppress(OSError, ValueError):
+        for letter in itertools.cycle("abc"):
+            host.write({"write_file": {"file_name": "big.txt", "content": letter * 500_000}})
+            host.write({"keeper_do": {"calls": [["storage.set", "big", letter * 50_000]]}})
+            if letter == "a":
+                host.write({"navigate": url})
+
+
+@pytest.mark.parametrize("rounds", [5, pytest.param(100, marks=pytest.mark.soak)])
+def test_kills_at_random_moments(cli, start_host, home, scratch, server, tmp_path, rounds):
+    added = cli("plugin", "add", write_probe(tmp_path / "keeper.wasm", "storage"), "--approve")
+    assert added.returncode == 0, added.stderr
+    config, url, chance = (home / "config.toml").read_text(), server.page("Open"), random.Random(rounds)
+    env = {"TMPDIR": str(scratch)}
+
+    for _ in range(rounds):
+        host = start_host(env=env)
+        host.do("write_file", file_name="big.txt", content="z" * 500_000)
+        Probe(host, "keeper").gets("storage.set", "big", "z" * 50_000)
+        writer = threading.Thread(target=keep_busy, args=(host, url))
+        writer.start()
+        time.sleep(chance.uniform(0, 1.5))
+        children = descendants(host.process.pid)
+        host.process.kill()
+        writer.join()
+
+        eventually(lambda children=children: not any(map(is_alive, children)) and not using(scratch))
+        text = (home / "data/workspace/big.txt").read_text()
+        assert text == text[0] * 500_000 + "\n"
+        reply = cli("run", stdin=json.dumps({"keeper_do": {"calls": [["storage.get", "big"]]}}))
+        stored = json.loads(reply.stdout)["data"][0]["ok"]
+        assert stored == stored[0] * 50_000
+        assert (home / "config.toml").read_text() == config
+
+    last = start_host(env=env)
+    last.do("navigate", url=url)
+    eventually(lambda: len(profiles(scratch, home)) == 1)
+    last.close()
+    assert not profiles(scratch, home)

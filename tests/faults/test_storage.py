@@ -1,0 +1,54 @@
+"""A full disk, an unwritable home and a closed pipe each give a clear error and no panic."""
+
+import os
+import resource
+import subprocess
+
+import pytest
+
+from tests.faults.processes import using
+from tests.support import BINARY, environment, eventually
+
+
+def test_a_write_that_does_not_fit_leaves_the_old_file(start_host, tmp_path):
+    folder = tmp_path / "work"
+    host = start_host("--workspace", folder)
+    host.do("write_file", file_name="a.txt", content="old")
+    # Stops a write midway as a full disk does, and needs no mount.
+    resource.prlimit(host.process.pid, resource.RLIMIT_FSIZE, (50_000, 50_000))
+    result = host.fails("write_file", file_name="a.txt", content="x" * 100_000)
+    assert result["code"] == "io" and "a.txt" in result["error"] and "space" in result["error"]
+    assert [file.read_text() for file in folder.iterdir()] == ["old\n"]
+    host.do("write_file", file_name="a.txt", content="new")
+
+
+def test_an_unwritable_home_still_lets_one_browse(start_host, server, tmp_path):
+    # A file in the way stops root too, which permissions would not.
+    (tmp_path / "file").touch()
+    host = start_host(home=tmp_path / "file/home")
+    assert "Hello" in host.do("navigate", url=server.page("Hello")).view
+    for result in (host.fails("write_file", file_name="a.txt", content=""), host.fails("screenshot")):
+        assert result["code"] == "io" and "TABWRIGHT_HOME" in result["error"]
+    assert "panic" not in host.stderr
+
+
+@pytest.mark.parametrize("command", ["run", "actions"])
+@pytest.mark.parametrize("output", ["closed", "full"])
+def test_output_that_cannot_be_written(home, scratch, command, output):
+    if output == "closed":
+        reader, writer = os.pipe()
+        os.close(reader)
+    else:
+        writer = os.open("/dev/full", os.O_WRONLY)
+    done = subprocess.run(
+        [BINARY, command],
+        input='{"navigate": "about:blank"}',
+        stdout=writer,
+        stderr=subprocess.PIPE,
+        env=environment(home, {"TMPDIR": str(scratch)}),
+        text=True,
+        timeout=90,
+    )
+    os.close(writer)
+    assert done.returncode == 1 and "standard output" in done.stderr and "panic" not in done.stderr
+    eventually(lambda: not using(scratch))
