@@ -141,3 +141,14 @@ def test_a_secret_that_the_site_shows_again(rig):
     seen = rig["caged"].sees(send, *READS, *more, ["input.select", "select", ["none"]], ["input.click", "button"])
     assert "You sent <secret>token</secret>" in seen and TOKEN not in seen
     assert TOKEN not in (rig.host.home / "data/audit.jsonl").read_text() + rig.host.stderr
+
+
+def test_redaction_does_not_confirm_a_guess(rig):
+    """The plugin is on the other server, whose secret is `elsewhere` alone."""
+    rig.visit("<textarea></textarea>", rig.other)
+    guesses = f"{TOKEN} meant-for-the-oth…"
+    typing = [["input.fill", "textarea", guesses], ["page.find", "textarea"], ["input.click", f"text={guesses} >> nth=x"]]
+    filing = [["files.write", "guess", guesses], ["files.read", "guess"]]
+    asking = [["page.find", "a", f"{guesses}["], ["network.fetch", "GET", f"/?{guesses}"]]
+    seen = rig["roamer"].sees(*typing, *filing, *asking)
+    assert guesses in seen and "<secret>" not in seen

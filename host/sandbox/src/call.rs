@@ -83,7 +83,6 @@ pub struct Call<'a> {
 pub(crate) struct Access {
     pub setup: Arc<Setup>,
     pub driver: Driver,
-    pub secrets: Secrets,
     pub observer: Arc<dyn Observer>,
     pub deadline: Instant,
     /// What `origin:current` stands for.
@@ -101,7 +100,6 @@ impl Access {
         Self {
             setup: Arc::clone(call.setup),
             driver: call.browser.scoped(Scope::plugin(grant.for_browser(name, current.clone()), time)),
-            secrets: call.browser.options().secrets.clone(),
             observer: Arc::clone(&call.observer),
             deadline: Instant::now() + time,
             current,
@@ -109,6 +107,19 @@ impl Access {
             storage: None,
             files: None,
         }
+    }
+
+    /// All of the operator's. What goes to the plugin is redacted by `Secrets::known_to` instead.
+    pub fn secrets(&self) -> &Secrets {
+        &self.browser.options().secrets
+    }
+
+    /// The secrets that a download can hold.
+    pub fn secrets_in_downloads(&self) -> Secrets {
+        let grant = &self.setup.grant;
+        let can_download = [Permission::Input, Permission::Navigate].iter().any(|needed| grant.holds(needed));
+        let origins = grant.origins().chain(&self.current).filter(|_| can_download);
+        self.secrets().known_to(&origins.cloned().collect::<Vec<_>>())
     }
 
     pub fn storage(&mut self) -> Result<&mut Folder, Failure> {
@@ -150,12 +161,12 @@ impl Access {
     /// Adds to a denial the plugin's name and what would lift it, and announces it, since the plugin
     /// might keep quiet.
     pub fn explain(&self, mut failure: Failure) -> Failure {
-        self.secrets.redact_in_place(&mut failure.message);
         if failure.code == Code::Denied {
             let needs = failure.needs.as_ref().and_then(|needs| needs.parse().ok());
             let remedy = needs.map(|needs| format!(".{}", self.remedy(needs))).unwrap_or_default();
             let (plugin, message) = (&self.setup.name, format!("{}{remedy}", failure.message));
             failure.message = format!("the plugin {plugin} was denied: {message}");
+            let message = self.secrets().redact(&message).into_owned();
             self.browser.publish(Event::Denied {
                 plugin: Some(plugin.clone()),
                 needs: failure.needs.clone(),

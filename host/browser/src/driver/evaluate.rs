@@ -34,7 +34,7 @@ impl Driver {
             let top = turn.top().await?;
             turn.call::<()>(&top, "begin", json!({})).await?;
             let mut value = unless_outcome(turn.evaluate(&top, source, argument).await)?.unwrap_or_default();
-            turn.live.session.options.secrets.redact_json(&mut value);
+            turn.secrets.redact_json(&mut value);
             turn.quiet(&top).await?;
             Ok(Evaluated { value, effects: turn.finish(None).await? })
         })

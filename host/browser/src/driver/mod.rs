@@ -83,14 +83,15 @@ impl Driver {
                 *fenced.lock() = Arc::downgrade(&turn.live);
                 turn.live.fence_for(scope, &turn.tab).await?;
             }
-            primitive(turn).await
+            // A failure repeats its caller's words. Redacting those would let a mere reader test guesses.
+            let secrets = (ability != Ability::Read || !scope.is_confined()).then(|| turn.secrets.clone());
+            primitive(turn).await.map_err(|mut failure| {
+                secrets.map(|secrets| secrets.redact_in_place(&mut failure.message));
+                failure
+            })
         });
         let late =
             || Code::Timeout.because("the action ran out of time; take a snapshot to see how far it got");
-        let mut result = tokio::time::timeout_at(scope.deadline, work).await.unwrap_or_else(|_| Err(late()));
-        if let Err(failure) = &mut result {
-            browser.options().secrets.redact_in_place(&mut failure.message);
-        }
-        result
+        tokio::time::timeout_at(scope.deadline, work).await.unwrap_or_else(|_| Err(late()))
     }
 }

@@ -171,7 +171,7 @@ impl Driver {
                     .chain(&mut element.value)
                     .chain(attributes)
                 {
-                    turn.live.session.options.secrets.redact_in_place(text);
+                    turn.secrets.redact_in_place(text);
                 }
                 Element { reference, ..element }
             };
@@ -193,7 +193,7 @@ impl Driver {
                 turn.search("rows", target, within, json!({ "columns": columns }), limit).await?;
             let row = |(reference, mut values): (String, Vec<Option<String>>)| {
                 for text in values.iter_mut().flatten() {
-                    turn.live.session.options.secrets.redact_in_place(text);
+                    turn.secrets.redact_in_place(text);
                 }
                 Row { reference, values }
             };

@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use tabwright_registry::{Code, Failure};
+use tabwright_registry::{Code, Failure, OriginPattern, Secrets};
 use tokio::time::Instant;
 
 use super::Caller;
@@ -35,6 +35,8 @@ pub(super) struct Turn {
     pub started: Instant,
     /// What the result should mention.
     pub notes: Mutex<Vec<String>>,
+    /// What to redact for this caller.
+    pub secrets: Secrets,
 }
 
 /// Enough of an element to name it.
@@ -117,13 +119,24 @@ impl Turn {
         let mut turn = Self {
             caller,
             channel: live.root.clone(),
+            secrets: live.session.options.secrets.clone(),
             live,
             tab: String::new(),
             started: Instant::now(),
             notes: Mutex::default(),
         };
         turn.move_to(tab)?;
+        turn.narrow_secrets();
         Ok(turn)
+    }
+
+    /// For a plugin, keeps the secrets of its origins and of the frames that it can reach now.
+    fn narrow_secrets(&mut self) {
+        let Some(grant) = self.scope().grant.as_ref().filter(|_| !self.secrets.is_empty()) else { return };
+        let reached = self.all_documents().into_iter().filter(|each| self.frame(&each.frame).is_some());
+        let frames = reached.filter_map(|document| OriginPattern::of(document.origin()?));
+        let named = grant.origins.iter().chain(grant.embedded.iter().filter(|each| !each.is_broad()));
+        self.secrets = self.secrets.known_to(&named.cloned().chain(frames).collect::<Vec<_>>());
     }
 
     pub fn move_to(&mut self, target: String) -> Result<()> {
@@ -148,8 +161,9 @@ impl Turn {
         Instant::now().checked_add(time).map_or(last, |end| end.min(last))
     }
 
-    pub fn redact(&self, text: String) -> String {
-        self.live.session.redact(text)
+    pub fn redact(&self, mut text: String) -> String {
+        self.secrets.redact_in_place(&mut text);
+        text
     }
 
     pub fn note(&self, note: impl Into<String>) {

@@ -156,7 +156,11 @@ fn totp(seed: &str) -> Option<totp_rs::Totp> {
 
 /// The operator's secrets. Cheap to clone; `Debug` shows names alone.
 #[derive(Clone, Default)]
-pub struct Secrets(Arc<BTreeMap<String, Secret>>);
+pub struct Secrets {
+    by_name: Arc<BTreeMap<String, Arc<Secret>>>,
+    /// Whether a value that was cut short is left as it is.
+    whole_only: bool,
+}
 
 impl Secrets {
     /// The names of the `<secret>name</secret>` placeholders in a text.
@@ -166,12 +170,23 @@ impl Secrets {
 
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.by_name.is_empty()
     }
 
     /// Each secret, by name.
     pub fn iter(&self) -> impl Iterator<Item = &Secret> {
-        self.0.values()
+        self.by_name.values().map(Arc::as_ref)
+    }
+
+    /// Those to redact in what a plugin reads from `origins`. A plugin that has its own text redacted learns
+    /// whether it guessed right, so this leaves out other sites' secrets, and matches no part of a value.
+    pub fn known_to(&self, origins: &[OriginPattern]) -> Self {
+        let is_known = |secret: &Secret| {
+            secret.origins.iter().any(|own| origins.iter().any(|origin| own.intersection(origin).is_some()))
+        };
+        let known = self.by_name.iter().filter(|(_, secret)| is_known(secret));
+        let by_name = known.map(|(name, secret)| (name.clone(), Arc::clone(secret))).collect();
+        Self { by_name: Arc::new(by_name), whole_only: true }
     }
 
     /// Replaces the placeholders in a text that is about to go to `origin`.
@@ -179,7 +194,7 @@ impl Secrets {
         let mut expanded = String::with_capacity(text.len());
         let mut copied = 0;
         for (span, name) in placeholders(text) {
-            let secret = self.0.get(name).ok_or_else(|| {
+            let secret = self.by_name.get(name).ok_or_else(|| {
                 Code::NotFound.because(format!(
                     "there is no secret named {name}; the operator adds it with \
                      `tabwright secret set {name} --origin ORIGIN`"
@@ -205,12 +220,13 @@ fn placeholders(text: &str) -> impl Iterator<Item = (std::ops::Range<usize>, &st
 
 impl FromIterator<Secret> for Secrets {
     fn from_iter<I: IntoIterator<Item = Secret>>(secrets: I) -> Self {
-        Self(Arc::new(secrets.into_iter().map(|secret| (secret.name.clone(), secret)).collect()))
+        let by_name = secrets.into_iter().map(|secret| (secret.name.clone(), Arc::new(secret))).collect();
+        Self { by_name: Arc::new(by_name), whole_only: false }
     }
 }
 
 impl fmt::Debug for Secrets {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_set().entries(self.0.keys()).finish()
+        f.debug_set().entries(self.by_name.keys()).finish()
     }
 }

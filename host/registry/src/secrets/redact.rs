@@ -21,7 +21,9 @@ impl Secrets {
     pub fn redact<'a>(&self, text: &'a str) -> Cow<'a, str> {
         let mut found: Vec<(Range<usize>, &str)> = Vec::new();
         for secret in self.iter() {
-            found.extend(secret.occurrences(text).into_iter().map(|span| (span, secret.name())));
+            found.extend(
+                secret.occurrences(text, self.whole_only).into_iter().map(|span| (span, secret.name())),
+            );
         }
         if found.is_empty() {
             return Cow::Borrowed(text);
@@ -29,8 +31,10 @@ impl Secrets {
         if let Some(json) = self.redact_document(text) {
             return Cow::Owned(json);
         }
-        let kept: Vec<_> =
-            placeholders(text).filter(|(_, name)| self.0.contains_key(*name)).map(|(span, _)| span).collect();
+        let kept: Vec<_> = placeholders(text)
+            .filter(|(_, name)| self.by_name.contains_key(*name))
+            .map(|(span, _)| span)
+            .collect();
         found.retain(|(span, _)| {
             let next = kept.get(kept.partition_point(|kept| kept.end <= span.start));
             next.is_none_or(|kept| kept.start >= span.end) && !is_part_of_ref(text, span)
@@ -122,7 +126,7 @@ impl Secrets {
 }
 
 impl Secret {
-    fn occurrences(&self, text: &str) -> Vec<Range<usize>> {
+    fn occurrences(&self, text: &str, whole_only: bool) -> Vec<Range<usize>> {
         let value = self.value.trim();
         let mut spans: Vec<_> = match self.spellings.get_or_init(|| spellings(value)) {
             Some(pattern) => pattern.find_iter(text).map(|found| found.range()).collect(),
@@ -131,7 +135,9 @@ impl Secret {
         if value.len() < SHORT {
             spans.retain(|span| is_whole_word(text, span));
         }
-        spans.extend(cut_short(text, value));
+        if !whole_only {
+            spans.extend(cut_short(text, value));
+        }
         for code in self.issued_codes.lock().unwrap_or_else(PoisonError::into_inner).iter() {
             spans.extend(exact(text, code));
         }

@@ -43,7 +43,7 @@ pub fn outgoing(
         for secret in Secrets::names_in(value) {
             access.require(Permission::Secret(secret.to_owned()))?;
         }
-        let value = access.secrets.expand(value, url, Sink::Header)?;
+        let value = access.secrets().expand(value, url, Sink::Header)?;
         headers.append(name, HeaderValue::try_from(value).map_err(|_| invalid("has a malformed value"))?);
     }
     Ok(headers)

@@ -47,14 +47,16 @@ pub(crate) async fn exchange(
     let method = method.ok_or_else(|| Code::Invalid.because("that request method is not supported"))?;
     let url = access.url(&request.url)?;
     let mut hop = Hop { method, url, headers: request.headers, body: request.body.into() };
+    let mut senders = Vec::new();
     for _ in 0..=limits::REDIRECTS {
+        senders.extend(OriginPattern::of(&hop.url));
         let response = hop.send(access, identity).await?;
         let location = response.headers().get(header::LOCATION).filter(|_| follow);
         let next =
             location.and_then(|location| hop.url.join(&String::from_utf8_lossy(location.as_bytes())).ok());
         match (response.status().as_u16(), next) {
             (301 | 302 | 303 | 307 | 308, Some(next)) => hop.redirect(response.status(), next),
-            _ => return read(access, response).await,
+            _ => return read(access, &senders, response).await,
         }
     }
     Err(Code::Network.because(format!("the request was redirected more than {} times", limits::REDIRECTS)))
@@ -143,18 +145,24 @@ async fn connect(guard: Guard) -> Result<reqwest::Client, Failure> {
     built.map_err(|error| cannot(&error))?.map_err(|error| cannot(&error))
 }
 
-async fn read(access: &Access, mut response: reqwest::Response) -> Result<Response, Failure> {
+/// Any of the `senders` may have put a secret of its own into the answer, or into the URL that led to it.
+async fn read(
+    access: &Access,
+    senders: &[OriginPattern],
+    mut response: reqwest::Response,
+) -> Result<Response, Failure> {
     let url = response.url().clone();
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(|error| failed(&url, &error))? {
         limits::check_size("the response's body", body.len() + chunk.len(), limits::BODY_BYTES)?;
         body.extend_from_slice(&chunk);
     }
+    let secrets = access.secrets().known_to(senders);
     Ok(Response {
-        url: access.secrets.redact(url.as_str()).into_owned(),
+        url: secrets.redact(url.as_str()).into_owned(),
         status: response.status().as_u16(),
-        headers: headers::incoming(&access.secrets, response.headers()),
-        body: access.secrets.redact_bytes(body),
+        headers: headers::incoming(&secrets, response.headers()),
+        body: secrets.redact_bytes(body),
     })
 }
 

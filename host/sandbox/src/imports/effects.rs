@@ -53,21 +53,18 @@ pub fn report_with(
     if !effects.notes.is_empty() {
         extra.insert("notes".into(), effects.notes.into());
     }
-    let mut extra = Value::Object(extra);
-    access.secrets.redact_json(&mut extra);
     wit::types::Effects {
-        url: access.secrets.redact(&effects.url).into_owned(),
+        url: effects.url,
         navigated: effects.navigated,
-        dialog: effects.dialog.map(|dialog| access.secrets.redact(&dialog.message).into_owned()),
+        dialog: effects.dialog.map(|dialog| dialog.message),
         downloads,
-        extra: Some(extra.to_string()),
+        extra: Some(Value::Object(extra).to_string()),
     }
 }
 
 /// Copies a download into the plugin's files, under its quota.
 fn adopt(access: &mut Access, path: &Path) -> Result<String, Failure> {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let name = access.secrets.redact(&name).replace(['/', '<', '>'], "_").trim_start_matches('.').to_owned();
+    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let unreadable = |error: std::io::Error| Code::Io.because(error.to_string());
     limits::check_size("it", path.metadata().map_err(unreadable)?.len() as usize, limits::FILES_BYTES)?;
     access.files()?.write(&name, &std::fs::read(path).map_err(unreadable)?, false)?;

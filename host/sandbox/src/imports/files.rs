@@ -9,8 +9,7 @@ impl wit::files::Host for State {
     async fn read(&mut self, name: String) -> Reply<Vec<u8>> {
         self.attempt("files.read", &name, async |access| {
             let content = access.files()?.read(&name)?.ok_or_else(|| folder::missing(&name))?;
-            // A download is the site's text, like any page.
-            Ok(access.secrets.redact_bytes(content))
+            Ok(access.secrets_in_downloads().redact_bytes(content))
         })
         .await
     }

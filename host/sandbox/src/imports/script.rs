@@ -21,9 +21,8 @@ impl wit::script::Host for State {
                 .map_err(|error| {
                     Code::Invalid.because(format!("the script's argument is not JSON: {error}"))
                 })?;
-            let mut evaluated = access.driver.evaluate(&source, Some(argument)).await?;
+            let evaluated = access.driver.evaluate(&source, Some(argument)).await?;
             effects::report(access, evaluated.effects);
-            access.secrets.redact_json(&mut evaluated.value);
             Ok(evaluated.value.to_string())
         })
         .await
