@@ -71,7 +71,8 @@ async fn answer(State(services): State<Arc<Services>>, request: Request) -> Resp
 fn config(address: SocketAddr, Allowed { mut hosts, origins }: Allowed) -> StreamableHttpServerConfig {
     hosts.extend(LOOPBACK.map(String::from));
     hosts.push(address.to_string());
-    let own = LOOPBACK.map(|host| format!("http://{host}:{}", address.port()));
+    // On any port, since a tunnel or a container changes it.
+    let own = LOOPBACK.map(|host| format!("http://{host}:*"));
     // rmcp reads an origin with no port as one with any port.
     let origins = origins.iter().filter_map(|url| {
         Some(format!("{}://{}:{}", url.scheme(), url.host_str()?, url.port_or_known_default()?))
