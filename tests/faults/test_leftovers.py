@@ -1,7 +1,6 @@
 """However the host ends, no browser outlives it and its files are whole."""
 
 import itertools
-import json
 import random
 import signal
 import threading
@@ -67,27 +66,24 @@ def test_kills_at_random_moments(cli, start_host, home, scratch, server, tmp_pat
     config, url, chance = (home / "config.toml").read_text(), server.page("Open"), random.Random(rounds)
     env = {"TMPDIR": str(scratch)}
 
+    host = start_host(env=env)
+    host.do("write_file", file_name="big.txt", content="z" * 500_000)
+    Probe(host, "keeper").gets("storage.set", "big", "z" * 50_000)
     for _ in range(rounds):
-        host = start_host(env=env)
-        host.do("write_file", file_name="big.txt", content="z" * 500_000)
-        Probe(host, "keeper").gets("storage.set", "big", "z" * 50_000)
         writer = threading.Thread(target=keep_busy, args=(host, url))
         writer.start()
         time.sleep(chance.uniform(0, 1.5))
         children = descendants(host.process.pid)
         host.process.kill()
         writer.join()
-
         eventually(lambda children=children: not any(map(is_alive, children)) and not using(scratch))
-        text = (home / "data/workspace/big.txt").read_text()
-        assert text == text[0] * 500_000 + "\n"
-        reply = cli("run", stdin=json.dumps({"keeper_do": {"calls": [["storage.get", "big"]]}}))
-        stored = json.loads(reply.stdout)["data"][0]["ok"]
-        assert stored == stored[0] * 50_000
+
+        host = start_host(env=env)
+        text, stored = (home / "data/workspace/big.txt").read_text(), Probe(host, "keeper").gets("storage.get", "big")
+        assert text == text[0] * 500_000 + "\n" and stored == stored[0] * 50_000
         assert (home / "config.toml").read_text() == config
 
-    last = start_host(env=env)
-    last.do("navigate", url=url)
+    host.do("navigate", url=url)
     eventually(lambda: len(profiles(scratch, home)) == 1)
-    last.close()
+    host.close()
     assert not profiles(scratch, home)
