@@ -32,8 +32,8 @@ export const MENTIONS_COOKIES = anyOf(COOKIES, "privacy", "tracking", "datenschu
 
 /** A statement, since "Cookie policy" in a footer, or a recipe, is no banner. */
 export const ABOUT_COOKIES = anyOf(
-  `${USES}[^.]{0,60}${COOKIES}`,
-  `${COOKIES}[^.]{0,40}(${USES}|\\b(help|to improve|on this (web)?site)\\b)`,
+  `${USES}[^.?!\\n]{0,60}${COOKIES}`,
+  `${COOKIES}[^.?!\\n]{0,40}(${USES}|\\b(help|to improve|on this (web)?site)\\b)`,
   "(value|respect|care about) your privacy",
   "we and our (\\d+ )?partners",
   "(wir und unsere|nous et nos) (\\d+ )?partn?e",

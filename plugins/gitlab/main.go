@@ -4,7 +4,7 @@ package main
 import tw "tabwright"
 
 type settings struct {
-	URL string `json:"url" default:"https://gitlab.com" doc:"The address of your GitLab."`
+	URL string `json:"url" doc:"The address of your GitLab, such as https://gitlab.com."`
 }
 
 func init() {

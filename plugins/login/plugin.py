@@ -19,8 +19,8 @@ class Settings:
     Attributes:
         url: A page of the site that asks for a sign-in.
         sso: The origins of the identity provider, such as login.example.com.
-        password_secret: The name of the secret that holds the password.
-        totp_secret: The name of the secret that holds the authenticator's seed.
+        password_secret: The secret that holds the password, if it is not named password.
+        totp_secret: The secret that holds the authenticator's seed, if it is not named bu_2fa_code.
         signed_in: What shows only once signed in: a target, or url:GLOB.
         click: Targets to click when they show, such as text=Use an authenticator app.
     """
@@ -40,6 +40,8 @@ plugin = Plugin(
     permissions=[
         "origin:{settings.url}",
         "origin:{settings.sso}",
+        "secret:password",
+        "secret:bu_2fa_code",
         "secret:{settings.password_secret}",
         "secret:{settings.totp_secret}",
         "read",
