@@ -33,7 +33,10 @@ export function findNext(wanted: string | undefined, rows: page.Row[]): page.Ele
 }
 
 function wordsOf({ name }: page.Element): string {
-  return name.toLowerCase().replace(/[^\p{L}\d]+/gu, " ").trim();
+  return name
+    .toLowerCase()
+    .replace(/[^\p{L}\d]+/gu, " ")
+    .trim();
 }
 
 function isUsable({ tag, states, attributes, target }: page.Element): boolean {

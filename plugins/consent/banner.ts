@@ -36,13 +36,20 @@ export function findBanner(): Banner | undefined {
   return banners.find(({ decline }) => decline) ?? banners.find(({ manage }) => manage) ?? banners[0];
 }
 
-/** The settings behind a banner, which may speak only of purposes. */
-export function findPanel(): Banner | undefined {
+/** Every button that shows now, by its target. */
+export function shownButtons(): Set<string> {
+  return new Set(page.rows(`:is(${BUTTON}) >> visible`, []).map(({ target }) => target));
+}
+
+/** The settings behind a banner. They may speak only of purposes, so only buttons that are new count. */
+export function findPanel(earlier: Set<string>): Banner | undefined {
+  const isNew = (button: page.Element | undefined): boolean => button !== undefined && !earlier.has(button.target);
   const [decline] = visible(VENDOR_DECLINE);
   if (decline) return { target: decline.target, decline };
   const panels = candidates(/cookie|consent|analyti|statisti|marketing|advertis|purposes|partners|tracking/i);
   // The widest one with the Save button has all the switches.
-  return panels.find(({ decline }) => decline) ?? panels.findLast(({ save }) => save);
+  const saving = panels.findLast(({ save }) => isNew(save));
+  return panels.find(({ decline }) => isNew(decline)) ?? (saving && { ...saving, decline: undefined });
 }
 
 /** The visible boxes whose text is on the topic, smallest first. */

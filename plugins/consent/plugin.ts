@@ -2,7 +2,7 @@
 
 import { action, context, Failure, input, Outcome, page, plugin } from "tabwright-plugin";
 import * as z from "zod";
-import { type Banner, findBanner, findPanel, visible } from "./banner.ts";
+import { type Banner, findBanner, findPanel, shownButtons, visible } from "./banner.ts";
 
 /** How long a banner gets to close, or to show its settings. */
 const REACTION_MS = 3_000;
@@ -23,22 +23,26 @@ function poll<T>(milliseconds: number, look: () => T | undefined): T | undefined
 /** Returns what it pressed and switched off. */
 function refuse(banner: Banner): string[] {
   if (banner.decline) return [close(banner.decline)];
+  if (banner.save && visible(SWITCHES, banner.target).length > 0) return switchOff(banner.target, banner.save);
   if (!banner.manage) {
     throw new Failure("cannot-decline", "the cookie banner offers no way to decline, so it was left as it is");
   }
+  const earlier = shownButtons();
   input.click(banner.manage.target);
-  const panel = poll(REACTION_MS, findPanel);
+  const panel = poll(REACTION_MS, () => findPanel(earlier));
   if (panel?.decline) return [banner.manage.name, close(panel.decline)];
-  if (!panel?.save) {
-    throw new Failure("cannot-decline", `"${banner.manage.name}" was opened, but offers no way to decline`);
-  }
+  if (panel?.save) return [banner.manage.name, ...switchOff(panel.target, panel.save)];
+  throw new Failure("cannot-decline", `"${banner.manage.name}" was opened, but offers no way to decline`);
+}
+
+function switchOff(within: string, save: page.Element): string[] {
   // Styled switches hide their checkbox, so hidden ones count too.
   const optional = page
-    .find(SWITCHES, { within: panel.target })
+    .find(SWITCHES, { within })
     .filter(({ states }) => states.includes("checked") && !states.includes("disabled"))
     .filter(({ name }) => !/^(strictly )?(necessary|essential|required)|do not sell|opt.?out/i.test(name));
   for (const { target } of optional) input.setChecked(target, false);
-  return [banner.manage.name, ...optional.map(({ name }) => `${name}: off`), close(panel.save)];
+  return [...optional.map(({ name }) => `${name}: off`), close(save)];
 }
 
 function close(button: page.Element): string {
