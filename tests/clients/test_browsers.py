@@ -98,8 +98,10 @@ def test_headers_go_with_every_request(running, start_host, scheme):
 def test_a_profile_keeps_a_login_and_no_profile_keeps_none(start_host, server, tmp_path):
     with start_host("--profile", tmp_path / "kept") as host:
         host.do("navigate", url=server.page("In", headers={"Set-Cookie": "user=ann; Max-Age=3600"}))
+        host.do("navigate", url=server.page("Second", "/second"), new_tab=True)
         assert "profile" in start_host("--profile", tmp_path / "kept").fails("snapshot")["error"]
     assert "[user=ann]" in start_host("--profile", tmp_path / "kept").do("navigate", url=show_cookies(server)).view
+    assert len(server.hits("/second")) == 1
     assert "[]" in start_host().do("navigate", url=show_cookies(server)).view
 
 

@@ -68,6 +68,10 @@ pub(super) fn for_launch(options: &Options, profile: &Path) -> Vec<OsString> {
             .extend(["--headless", "--hide-scrollbars", "--mute-audio", "--disable-gpu"].map(String::from));
         switches.push(format!("--blink-settings={mouse}"));
     }
+    // Many logins are session cookies, which Chromium otherwise drops. With no startup window, no tab returns.
+    if options.profile.is_some() {
+        switches.push("--restore-last-session".into());
+    }
     // Chromium refuses to run as root with its sandbox on.
     if rustix::process::geteuid().is_root() {
         switches.push("--no-sandbox".into());
