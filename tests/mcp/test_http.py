@@ -87,6 +87,14 @@ def test_each_token_has_a_browser_of_its_own(http_url, server):
     assert "[user=ann]" in call(http_url, TOKEN, "navigate", url=show)
 
 
+def test_progress_arrives_on_the_calls_own_stream(http_url, monkeypatch):
+    monkeypatch.setitem(META, "progressToken", "p")
+    with closing(send(http_url, TOKEN, "desk_total", prices={})) as connection:
+        *notes, reply = map(json.loads, re.findall(r"data: (.+)", connection.getresponse().read().decode()))
+    assert [note["params"]["message"] for note in notes] == ["adding", "still adding"]
+    assert reply["result"]["structuredContent"] == {"total": 0}
+
+
 @pytest.mark.parametrize(
     "scenario",
     ["server-initialize", "ping", "tools-list", "server-sse-multiple-streams", "dns-rebinding-protection"],

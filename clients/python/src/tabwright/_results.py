@@ -26,8 +26,10 @@ class Result:
     tab: str | None = None
     snapshot: str | None = None
     diff: str | None = None
+    unchanged: bool = False
+    unobserved: str | None = None
     events: list[dict[str, Any]] = field(default_factory=list)
-    page_actions: list[str] = field(default_factory=list)
+    page_actions: list[dict[str, Any]] = field(default_factory=list)
     raw: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
     """The host's JSON, as it came."""
 

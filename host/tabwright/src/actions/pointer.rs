@@ -22,6 +22,7 @@ pub(super) fn actions() -> Vec<Action> {
 /// Click target, or a point of the viewport.
 #[derive(Deserialize, JsonSchema)]
 struct Click {
+    /// A ref (e12), text=Sign in, label=Email, role=button[name="Save"] or a CSS selector
     target: Option<Element>,
     coordinate_x: Option<f64>,
     coordinate_y: Option<f64>,

@@ -131,8 +131,8 @@ impl Model {
                 // A provider's own key goes to that provider alone.
                 target.auth = AuthData::from_single("none");
             }
-            if let Ok(key) = std::env::var(KEY_VARIABLE) {
-                target.auth = AuthData::from_single(key);
+            if let Some(key) = std::env::var(KEY_VARIABLE).ok().filter(|key| !key.trim().is_empty()) {
+                target.auth = AuthData::from_single(key.trim());
             }
             Ok((client, target))
         };

@@ -16,7 +16,7 @@ use crate::{Session, atomic, text};
 const TARGET_KEYS: [&str; 4] = ["from", "to", "css_scope", "within"];
 /// Attributes that tend to outlive a page's layout, best first.
 const STEADY_ATTRIBUTES: [&str; 4] = ["data-testid", "id", "name", "href"];
-const MOST_ALIKE: usize = 500;
+const MOST_ALIKE: usize = 2_000;
 
 /// A file of JSON Lines, which is whole after every step.
 pub struct Recording {
@@ -49,9 +49,10 @@ pub async fn lasting(session: &Session, step: &Value) -> Value {
     let mut step = plain().unwrap_or_else(|| step.clone());
     let driver = session.driver();
     for slot in refs(&mut step) {
-        if let Some(target) = describe(&driver, slot).await {
-            *slot = target;
-        }
+        // A replay that stops here is better than one that acts on another element.
+        *slot = describe(&driver, slot)
+            .await
+            .unwrap_or_else(|| format!("text=no description was found for {slot}"));
     }
     host.secrets().redact_json(&mut step);
     step

@@ -1,7 +1,7 @@
 //! The list of tools. It depends on no page, so clients may keep it, and it is short, since a model
 //! reads it with every message.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use schemars::JsonSchema;
@@ -29,8 +29,27 @@ struct Steps {
     steps: Vec<JsonObject>,
 }
 
-static PAGE_ACTION: LazyLock<ActionSpec> = LazyLock::new(|| ActionSpec::of::<PageAction>("page_action"));
-static STEPS: LazyLock<ActionSpec> = LazyLock::new(|| ActionSpec::of::<Steps>("steps"));
+/// A tool that MCP alone has.
+struct OwnTool {
+    spec: ActionSpec,
+    schema: OnceLock<Result<Schema, Failure>>,
+}
+
+static PAGE_ACTION: LazyLock<OwnTool> = LazyLock::new(|| OwnTool::of::<PageAction>("page_action"));
+static STEPS: LazyLock<OwnTool> = LazyLock::new(|| OwnTool::of::<Steps>("steps"));
+
+impl OwnTool {
+    fn of<P: JsonSchema>(name: &str) -> Self {
+        Self { spec: ActionSpec::of::<P>(name), schema: OnceLock::new() }
+    }
+
+    fn read<P: DeserializeOwned>(&self, arguments: Value) -> Result<P, Failure> {
+        let schema = self.schema.get_or_init(|| Schema::compile(self.spec.schema.clone()));
+        let arguments = schema.as_ref().map_err(Failure::clone)?.read(arguments);
+        serde_json::from_value(arguments.map_err(|why| why.about(&self.spec.name))?)
+            .map_err(|why| Code::Invalid.because(why.to_string()))
+    }
+}
 
 /// What a call of a tool asks of the session.
 pub enum Work {
@@ -46,9 +65,9 @@ pub enum Work {
 }
 
 fn listed(registry: &Registry) -> impl Iterator<Item = &ActionSpec> {
-    let taken = |spec: &ActionSpec| spec.name == PAGE_ACTION.name || spec.name == STEPS.name;
+    let taken = |spec: &ActionSpec| spec.name == PAGE_ACTION.spec.name || spec.name == STEPS.spec.name;
     let general = registry.offered(None).filter(move |spec| !spec.agent_only && !taken(spec));
-    general.chain([&*PAGE_ACTION, &*STEPS])
+    general.chain([&PAGE_ACTION.spec, &STEPS.spec])
 }
 
 pub fn list(registry: &Registry) -> Vec<Tool> {
@@ -57,14 +76,15 @@ pub fn list(registry: &Registry) -> Vec<Tool> {
 
 /// Reads a call. The error, for a tool that is not listed, is the protocol's to report.
 pub fn work(registry: &Registry, name: &str, arguments: Value) -> Result<Work, String> {
-    let work = if name == PAGE_ACTION.name {
-        read(&PAGE_ACTION, arguments).map(|PageAction { name, params }| Work::Action {
+    let work = if name == PAGE_ACTION.spec.name {
+        PAGE_ACTION.read(arguments).map(|PageAction { name, params }| Work::Action {
             name,
             params: params.into(),
             structured: false,
         })
-    } else if name == STEPS.name {
-        read(&STEPS, arguments)
+    } else if name == STEPS.spec.name {
+        STEPS
+            .read(arguments)
             .map(|Steps { steps }| Work::Steps(steps.into_iter().map(Value::Object).collect()))
     } else if let Some(spec) = listed(registry).find(|spec| spec.name == name) {
         Ok(Work::Action {
@@ -85,12 +105,6 @@ pub fn work(registry: &Registry, name: &str, arguments: Value) -> Result<Work, S
         ));
     };
     Ok(work.unwrap_or_else(Work::Refused))
-}
-
-fn read<P: DeserializeOwned>(spec: &ActionSpec, arguments: Value) -> Result<P, Failure> {
-    let arguments =
-        Schema::compile(spec.schema.clone())?.read(arguments).map_err(|why| why.about(&spec.name))?;
-    serde_json::from_value(arguments).map_err(|why| Code::Invalid.because(why.to_string()))
 }
 
 fn tool(spec: &ActionSpec) -> Tool {
