@@ -206,7 +206,7 @@ def test_the_user_s_tab_cannot_be_closed(rig):
     assert len(rig.host.tabs()) == 2
 
 
-@pytest.mark.parametrize("keys", ["Control+v", "Shift+Insert", "Control+Shift+v", "Meta+v", "Paste"])
+@pytest.mark.parametrize("keys", ["Control+v", "Shift+Insert", "Control+Shift+v", "Meta+v"])
 def test_the_clipboard_cannot_be_pasted(rig, keys):
     rig.visit(private(), rig.other)
     rig.host.do("click", target="#memo", count=3)

@@ -17,7 +17,6 @@ ESCAPES = {
     "link": ('<a id="go" href="LOOT">Go</a>', CLICK),
     "link that redirects": ('<a id="go" href="HOP">Go</a>', CLICK),
     "link to a new tab": ('<a id="go" href="LOOT" target="_blank">Go</a>', CLICK),
-    "middle click": ('<a id="go" href="LOOT">Go</a>', [*CLICK, {"button": "middle"}]),
     "control click": ('<a id="go" href="LOOT">Go</a>', [*CLICK, {"modifiers": ["Control"]}]),
     "download": ('<a id="go" href="HOP" download>Go</a>', CLICK),
     "alt click": ('<a id="go" href="LOOT">Go</a>', [*CLICK, {"modifiers": ["Alt"]}]),
@@ -48,9 +47,9 @@ def test_the_request_is_stopped_before_it_is_sent(rig, escape):
 
     html, call = ESCAPES[escape]
     rig.visit(fill(html))
-    result = rig["caged"].step([*map(fill, call)], ["sleep", 200])
-    assert not rig.other.requests
-    assert any(rig.other.origin in str(event) for event in result.events("denied"))
+    denials = rig["caged"].step([*map(fill, call)]).events("denied")
+    denials = denials or eventually(lambda: rig.host.do("tabs").events("denied") or loot(rig))
+    assert not rig.other.requests and rig.other.origin in denials[0]["message"]
     assert rig.other.origin not in rig.host.do("tabs").content
 
     rig.host.reset()

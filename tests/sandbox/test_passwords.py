@@ -10,7 +10,8 @@ FORM = """<input id="word" type="password" aria-label="Word" oninput="this.setAt
 <input id="plain" aria-label="Plain" oninput="this.setAttribute('value', this.value)"> <textarea id="area"></textarea>
 <button id="show" onclick="word.type = 'text'">Show</button>
 <button id="swap" onclick="word.replaceWith(Object.assign(document.createElement('input'), {id: 'word', value: word.value}))">Swap</button>
-<button id="send" onclick="note([word.value, plain.value])">Send</button>"""
+<button id="send" onclick="note([word.value, plain.value])">Send</button>
+<div><template shadowrootmode="open">A component</template></div>"""
 # Not one of the operator's secrets, so redaction cannot be what hides it.
 TYPED = "typed-by-the-user"
 READS = [
@@ -49,6 +50,9 @@ def test_by_value_or_attribute(rig, first):
         'input[value^="{}"',
         ':is(input[value^="{}"], nothing)',
         'xpath=//input[starts-with(@value, "{}")]',
+        'input:not(.\\[)[value^="{}"]',
+        'input[value/**/^="{}"]',
+        'body /* input[value^="{}"] /*/ nothing',
         "text={}",
     ],
 )
@@ -58,7 +62,7 @@ def test_by_selector(rig, selector):
     def answers(guess):
         target = selector.format(guess)
         calls = [["page.find", target], ["page.rows", "html", target], ["page.wait-for", [target], 50]]
-        return str(rig["caged"].tries(*calls)).replace(guess, "")
+        return [seen.get("code") or seen["ok"] for seen in rig["caged"].tries(*calls)]
 
     assert answers("typed") == answers("wrong")
 

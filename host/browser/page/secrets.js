@@ -76,17 +76,19 @@ export function attributesOf(element) {
 
 /** Refuses a selector that could test a secret a character at a time. @param {string} selector */
 export function refuseProbing(selector) {
-  if (!selector.includes("[")) return;
-  const sheet = new CSSStyleSheet();
-  // The parser undoes escapes and comments, and closes what the text left open.
-  sheet.replaceSync(`@scope { ${selector} {} }`);
-  const canonical = sheet.cssRules[0]?.cssText.toLowerCase() ?? "";
-  if (!canonical.includes("["))
-    throw new Refusal("invalid", `${JSON.stringify(selector)} is not a complete CSS selector`);
-  const tested = [...canonical.matchAll(/\[(?:[^\]="]*\|(?!=))?([^\]=~|^$*]+)[~|^$*]?=/g)].map((match) => match[1]);
+  if (!selector.includes("=")) return;
+  // Read as text, not parsed: parts of a selector are also tried alone, where comments and strings end elsewhere.
+  const decode = (/** @type {string} */ _, /** @type {string} */ hex, /** @type {string} */ itself) =>
+    itself ?? String.fromCodePoint(Math.min(Number.parseInt(hex, 16), 0x10ffff));
+  const plain = selector.replace(/\\(?:([\da-f]{1,6})(?:\r\n|[ \t\r\n\f])?|(.))/gis, decode).toLowerCase();
+  const isTested = (/** @type {Attr} */ { localName }) =>
+    plain
+      .split(localName.toLowerCase())
+      .slice(1)
+      .some((rest) => /^\s*([~|^$*]?=|[~|^$*]?\/\*)/.test(rest));
   const probes = (/** @type {Element} */ field) =>
-    [...field.attributes].some((each) => tested.includes(each.name) && reveals(field, each));
-  if (tested.length > 0 && allSecretFields().some(probes)) {
+    [...field.attributes].some((each) => isTested(each) && reveals(field, each));
+  if (allSecretFields().some(probes)) {
     throw new Refusal("denied", "the selector tests an attribute in which this page keeps a password or a secret");
   }
 }

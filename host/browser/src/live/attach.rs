@@ -67,18 +67,18 @@ struct DragIntercepted {
 }
 
 /// New targets wait until we have set them up, so that nothing in them runs unwatched.
-fn auto_attach(kind: &str) -> target::SetAutoAttachParams {
-    let only = target::FilterEntry { exclude: None, r#type: Some(kind.to_owned()) };
+fn auto_attach(kinds: &[&str]) -> target::SetAutoAttachParams {
+    let entry = |kind: &&str| target::FilterEntry { exclude: None, r#type: Some((*kind).to_owned()) };
     target::SetAutoAttachParams {
         flatten: Some(true),
-        filter: Some(target::TargetFilter::new(vec![only])),
+        filter: Some(target::TargetFilter::new(kinds.iter().map(entry).collect::<Vec<_>>())),
         ..target::SetAutoAttachParams::new(true, true)
     }
 }
 
 impl Live {
     pub(super) async fn attach_to_tabs(&self) -> Result<()> {
-        self.root.send(auto_attach("page")).await?;
+        self.root.send(auto_attach(&["page"])).await?;
         // The tabs that were there first are no news.
         self.state().tabs.iter_mut().for_each(|tab| tab.announced = true);
         Ok(())
@@ -160,7 +160,7 @@ impl Live {
         let tab = if is_tab {
             Some(info.target_id.clone())
         } else {
-            state.tab_on(parent).map(|tab| tab.target.clone())
+            state.tab_on(parent).filter(|_| info.r#type == "iframe").map(|tab| tab.target.clone())
         };
         let Some(tab) = tab else {
             channel.post(runtime::RunIfWaitingForDebuggerParams::default());
@@ -251,7 +251,8 @@ impl Live {
                 ..script
             });
         }
-        channel.post(auto_attach("iframe"));
+        // Chromium pauses a worker whatever the filter says, so we must attach to let it run.
+        channel.post(auto_attach(&["iframe", "worker", "worklet"]));
         if is_fenced {
             channel.post(network::SetBypassServiceWorkerParams::new(true));
         }
