@@ -43,7 +43,7 @@ def test_a_list_that_needs_several_moves_to_start(host, visit, kind):
 
 def test_a_slider_that_captures_the_pointer(host, server, visit):
     visit(
-        """<div id="knob" role="slider" style="position: fixed; left: 0; top: 50px; width: 20px; height: 20px"
+        """<div id="knob" role="slider" style="position: fixed; z-index: 1; left: 0; top: 50px; width: 20px; height: 20px"
           onpointerdown="setPointerCapture(event.pointerId)" onpointerup="note(offsetLeft)"
           onpointermove="if (hasPointerCapture(event.pointerId)) style.left = event.clientX - 10 + 'px'"></div>
         <div id="mark" style="position: fixed; left: 300px; top: 50px; width: 20px; height: 20px"></div>"""

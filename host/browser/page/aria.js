@@ -116,7 +116,9 @@ export function labelOf(element) {
 /** @param {Element} element @param {string} [role] */
 export function nameOf(element, role = roleOf(element)) {
   const fromContent = () =>
-    NAMED_BY_CONTENT.has(role) || CELL_ROLES.has(role) ? squash(contentName(element, element)) : "";
+    NAMED_BY_CONTENT.has(role) || CELL_ROLES.has(role)
+      ? squash(contentName(element, element)) || squash(generatedText(element))
+      : "";
   return (
     labelOf(element) ||
     fromContent() ||
@@ -207,6 +209,12 @@ export function hintOf(element) {
     element.getAttribute("fill") ||
     "";
   return clip(squash(hint), 40);
+}
+
+/** The words that CSS puts into an element. An icon font's characters are none. @param {Element} element */
+function generatedText(element) {
+  const parts = ["::before", "::after"].map((part) => /^"([^"]*)"$/.exec(getComputedStyle(element, part).content)?.[1]);
+  return parts.join(" ").replace(/\p{Co}/gu, "");
 }
 
 /** @param {Element} element @returns {Brief} */

@@ -80,9 +80,11 @@ export function inspect({ id }) {
 /** @param {Element} field */
 export function requireUsable(field) {
   if (isDisabled(field)) throw new Refusal("disabled", "is disabled");
-  if (field.matches('[readonly], [aria-readonly="true"]'))
-    throw new Refusal("disabled", "is read-only; if it opens a picker, click it and choose there");
   if (!isVisible(field)) throw new Refusal("hidden", "is not visible; open what reveals it");
+  const isReadOnly = () => field.matches('[readonly], [aria-readonly="true"]');
+  // To keep autofill out, some fields are read-only until they have the focus.
+  if (isReadOnly() && field instanceof HTMLElement) field.focus({ preventScroll: true });
+  if (isReadOnly()) throw new Refusal("disabled", "is read-only; if it opens a picker, click it and choose there");
 }
 
 /** Focuses the field, and returns the one that has the focus then: some pages pass it on. @param {Element} field */
@@ -150,7 +152,7 @@ export function readBack({ id, text, clear }) {
   const before = previous.get(field) ?? "";
   const content = rawContent(field);
   const expected = ((clear ? "" : before) + text).replace(/\r\n?/g, "\n");
-  const bare = (/** @type {string} */ each) => squash(each).replaceAll(" ", "");
+  const bare = (/** @type {string} */ each) => each.split("\n").map(squash).filter(Boolean).join("\n");
   const same = isBox(field) ? content === expected : bare(content) === bare(expected);
   const essence = (/** @type {string} */ each) => each.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
   const focused = focusedElement();

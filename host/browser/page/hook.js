@@ -21,6 +21,7 @@ const LISTENER_KINDS = {
   input: ["input", "beforeinput"],
   scroll: ["scroll", "scrollend"],
   wheel: ["wheel"],
+  drop: ["drop"],
   end: ["transitionend", "animationend"],
 };
 const INPUT_EVENTS = `pointerover pointermove pointerdown pointerup click dblclick contextmenu wheel keydown keyup
@@ -32,7 +33,7 @@ const {
   setTimeout: later,
   clearTimeout: cancel,
   Event,
-  InputEvent,
+  Highlight,
   StaticRange,
   Proxy: Wrapper,
   performance: channel,
@@ -257,6 +258,7 @@ function trackRequests() {
     wrap(Blob.prototype, name, read);
   }
   wrap(ReadableStreamDefaultReader.prototype, "read", read);
+  wrap(Reflect.getPrototypeOf(new ReadableStream().values()), "next", read);
 
   /** @type {WeakMap<EventTarget, Resume>} */
   const running = new WeakMap();
@@ -332,11 +334,14 @@ function revealListeners() {
 }
 
 function revealShadowRoots() {
+  const { highlights } = CSS;
+  const { set } = HighlightRegistry.prototype;
   wrap(Element.prototype, "attachShadow", (native, self, args) => {
     const root = apply(native, self, args);
-    // Of all that an event can carry, only a range's nodes are not retargeted out of a closed tree.
+    // An event cannot carry a node out of a closed tree, but all worlds share the registry of highlights.
     const range = new StaticRange({ startContainer: root, startOffset: 0, endContainer: root, endOffset: 0 });
-    apply(dispatch, channel, [new InputEvent(`${TOKEN}root`, { targetRanges: [range] })]);
+    apply(set, highlights, [TOKEN, new Highlight(range)]);
+    tell("root");
     return root;
   });
 }

@@ -28,8 +28,11 @@ import { begin, changesOutOfView, forgetChanges, nextFrame, settle, watchDownloa
 import { callPageTool, pageTools } from "./tools.js";
 import { frameIds, rootsUnder, shadowRoots, surfacesOf } from "./tree.js";
 
-/** @param {Node | undefined} root */
-function adoptRoot(root) {
+/** Takes the shadow root that hook.js, or the host, has just put where we can see it. */
+function adoptRoot() {
+  const [range] = CSS.highlights.get(TOKEN) ?? [];
+  CSS.highlights.delete(TOKEN);
+  const root = range?.startContainer;
   if (!(root instanceof ShadowRoot) || shadowRoots.has(root.host)) return;
   shadowRoots.set(root.host, root);
   watchPasswords(root);
@@ -87,14 +90,9 @@ globalThis.tabwright ??= {
     installGuard();
     watchPasswords(document);
     watchDownloads();
-    hear("root", onRoot);
+    hear("root", adoptRoot);
   },
   link: (owner, frame) => void frameIds.set(owner, frame),
   element: elementOf,
 };
 globalThis.tabwright.start();
-
-/** @param {Event} event */
-function onRoot(event) {
-  adoptRoot(/** @type {InputEvent} */ (event).getTargetRanges()[0]?.startContainer);
-}

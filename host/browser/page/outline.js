@@ -170,6 +170,7 @@ function traitsOf(element, cursor, parentCursor) {
   if (element === document.body || element === document.documentElement) return [];
   const ownCursor = cursor === parentCursor ? "" : cursor;
   if (element.getAttribute("draggable") === "true" || /^(move|grab|.*-resize)$/.test(ownCursor)) return ["draggable"];
+  if (element.hasAttribute("ondrop") || (listens(element, "drop") && !listens(element, "key"))) return ["droppable"];
   const inline =
     element.hasAttribute("onclick") || element.hasAttribute("onmousedown") || element.hasAttribute("ondblclick");
   const focusable = element.getAttribute("tabindex") === "0" && !element.hasAttribute("role");

@@ -93,7 +93,9 @@ export function aim({ id, at, press, still, fresh }) {
   if (press && isDisabled(control ?? target)) throw new Refusal("disabled", "is disabled");
   if (still && isSliding(target)) throw new Refusal("covered", "keeps moving");
 
-  const accepts = at ? () => true : reaches(target);
+  // A marker that lets the pointer through is still a place to hover or drop.
+  const isPlace = at !== null || (!press && getComputedStyle(target).pointerEvents === "none");
+  const accepts = isPlace ? () => true : reaches(target);
   let { point, cover } = at ? { point: at, cover: undefined } : findSpot(surfaces, accepts);
   let scrolled = false;
   // A sticky header covers one alignment and a sticky footer another.

@@ -113,7 +113,11 @@ function writeHtml(element, out, prose) {
   if (CODE_TAGS.has(tag) && !data) return;
   const style = getComputedStyle(element);
   const hidden = style.display === "none" || isFolded(element, style);
-  if (prose && (hidden || tag === "svg" || (tag === "img" && !prose.images))) return;
+  if (prose && (hidden || (tag === "img" && !prose.images))) return;
+  if (prose && tag === "svg") {
+    out.text += [...element.querySelectorAll("text")].map((text) => ` ${escaped(text.textContent)} `).join("");
+    return;
+  }
   if (prose && element.matches("input, select, textarea")) {
     out.text += ` ${escaped(contentOf(element) ?? "")} `;
     return;

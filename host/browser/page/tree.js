@@ -6,17 +6,17 @@ export const shadowRoots = new WeakMap();
 /** The host's id of the frame that each `iframe` shows. @type {WeakMap<Element, string>} */
 export const frameIds = new WeakMap();
 
-/** Members of `Element` that nothing here reads on a form, and that real forms name their fields after. */
-const UNUSED_MEMBERS = new Set(["id", "role", "prefix", "children", "part", "slot", "remove", "before", "after"]);
+/** The members that this script uses on any element. */
+const MEMBERS = `attributes checkVisibility closest dispatchEvent firstChild firstElementChild getAttribute
+  getAttributeNames getBoundingClientRect getClientRects getRootNode hasAttribute isConnected lastChild localName matches
+  nextSibling parentElement parentNode querySelector querySelectorAll shadowRoot`.split(/\s+/);
 
 /**
  * A form's fields shadow its members, even in an isolated world. Such a form is passed over, and its
  * content counts as its parent's.
  * @param {Node | null} node
  */
-const isShadowed = (node) =>
-  node instanceof HTMLFormElement &&
-  Object.getOwnPropertyNames(node).some((name) => name in Element.prototype && !UNUSED_MEMBERS.has(name));
+const isShadowed = (node) => node instanceof HTMLFormElement && MEMBERS.some((name) => Object.hasOwn(node, name));
 
 /** @param {Node} node @param {"firstChild" | "nextSibling" | "parentNode"} key @returns {Node | null} */
 const link = (node, key) => (node instanceof HTMLFormElement ? Reflect.get(Node.prototype, key, node) : node[key]);
@@ -111,10 +111,11 @@ export function isFolded(element, style) {
   if (style.overflow === "visible" || style.display === "inline" || style.display === "contents") return false;
   if (element === document.body || element === document.documentElement || !(element instanceof HTMLElement))
     return false;
-  return (
-    (element.clientHeight === 0 && style.overflowY !== "visible") ||
-    (element.clientWidth === 0 && style.overflowX !== "visible")
-  );
+  const isFlat = element.clientHeight === 0 && style.overflowY !== "visible";
+  if (!isFlat && !(element.clientWidth === 0 && style.overflowX !== "visible")) return false;
+  // What is fixed escapes it, and an empty box is a common place to mount a toast or a dialog.
+  const mounted = element.querySelectorAll(":scope > *, :scope > * > :first-child");
+  return ![...mounted].slice(0, 10).some((each) => getComputedStyle(each).position === "fixed");
 }
 
 /** The children that a displayed element shows. @param {Element} element @param {CSSStyleDeclaration} style */

@@ -80,6 +80,11 @@ impl Chord {
         Self { modifiers: 0, key: key.into() }
     }
 
+    /// Breaks the line in an editor, also in one where Enter alone sends the message.
+    pub fn line_break() -> Self {
+        Self { modifiers: SHIFT, key: "Enter".into() }
+    }
+
     pub fn select_all() -> Self {
         Self { modifiers: if cfg!(target_os = "macos") { META } else { CONTROL }, key: "a".into() }
     }

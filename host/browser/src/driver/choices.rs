@@ -130,7 +130,18 @@ impl Turn {
             Err(failure) if failure.code == Code::Dialog => return Ok(()),
             selected => selected?,
         }
-        self.quiet(&field.node.document).await.map(drop)
+        self.quiet(&field.node.document).await?;
+        if self.live.state().is_leaving(&self.tab) {
+            return Ok(());
+        }
+        let after = unless_outcome(self.options(&field.node, false).await)?.unwrap_or_default();
+        // A menu of commands goes back to its first entry, so this is no failure.
+        if after.iter().any(|option| chosen.contains(&option.id) && !option.selected) {
+            let kept: Vec<&str> =
+                after.iter().filter(|each| each.selected).map(|each| each.label.as_str()).collect();
+            self.note(format!("The page then set the list to {:?}.", kept.join(", ")));
+        }
+        Ok(())
     }
 
     async fn select_custom(&self, target: &Target, field: &Field, wanted: &str) -> Result<()> {

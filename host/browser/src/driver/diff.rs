@@ -70,7 +70,7 @@ impl Turn {
         let (lines, window) = (outline.lines.clone(), outline.window());
         let before = self
             .remember(&top, outline)
-            .filter(|before| before.document == top.unique_id && before.window == window);
+            .filter(|before| before.document == top.own_world.unique_id && before.window == window);
         let changes = before.map(|before| [changes(&before.lines, &lines), elsewhere].concat());
         let view = match changes {
             Some(changes) if changes.is_empty() => View::Unchanged,
@@ -85,8 +85,11 @@ impl Turn {
 
     /// Makes an outline the one that the next is compared with, and returns the one before.
     pub fn remember(&self, top: &Arc<Document>, outline: Outline) -> Option<Baseline> {
-        let baseline =
-            Baseline { document: top.unique_id.clone(), window: outline.window(), lines: outline.lines };
+        let baseline = Baseline {
+            document: top.own_world.unique_id.clone(),
+            window: outline.window(),
+            lines: outline.lines,
+        };
         self.live.state().baseline.replace(baseline)
     }
 }

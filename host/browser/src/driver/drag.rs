@@ -1,12 +1,15 @@
 //! Dragging, for pages that follow the pointer and for HTML drag and drop alike.
 
 use chromiumoxide::cdp::browser_protocol::input::{
-    DispatchDragEventParams, DispatchDragEventType, DispatchMouseEventParams, DispatchMouseEventType,
-    DragData, MouseButton, SetInterceptDragsParams,
+    DispatchDragEventParams, DispatchDragEventReturns, DispatchDragEventType, DispatchMouseEventParams, DispatchMouseEventType, MouseButton,
+    SetInterceptDragsParams,
 };
-use serde_json::json;
+use chromiumoxide::types::{Command, Method, MethodId};
+use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::pointer::{Aim, Purpose, Shield, mouse};
+use super::settle::unless_outcome;
 use super::turn::Turn;
 use super::{Driver, Effects};
 use crate::target::Point;
@@ -26,6 +29,25 @@ pub struct Dragged {
     pub to: (f64, f64),
     /// What it led to.
     pub effects: Effects,
+}
+
+/// The binding of this command leaves out an empty list of items, which the browser requires.
+#[derive(Serialize)]
+struct DragEvent {
+    r#type: DispatchDragEventType,
+    #[serde(flatten)]
+    at: Point,
+    data: Value,
+}
+
+impl Method for DragEvent {
+    fn identifier(&self) -> MethodId {
+        DispatchDragEventParams::IDENTIFIER.into()
+    }
+}
+
+impl Command for DragEvent {
+    type Response = DispatchDragEventReturns;
 }
 
 /// The left button, held down. Dropping it lets go, however the drag ends.
@@ -103,33 +125,29 @@ impl<'a> Grip<'a> {
     }
 
     /// What the page put on an HTML drag, if it began one.
-    fn payload(&self) -> Option<DragData> {
-        serde_json::from_value(self.turn.live.state().tab(&self.turn.tab)?.dragged.clone()?).ok()
+    fn payload(&self) -> Option<Value> {
+        self.turn.live.state().tab(&self.turn.tab)?.dragged.clone()
     }
 
-    async fn native(&self, kinds: &[DispatchDragEventType], data: &DragData) -> Result<()> {
-        for kind in kinds {
-            let event = DispatchDragEventParams::new(kind.clone(), self.at.x, self.at.y, data.clone());
-            self.turn.deliver(vec![self.turn.channel.send_for(event)], &self.start.document).await?;
-            super::settle::unless_outcome(
-                self.turn.call::<()>(&self.start.document, "nextFrame", json!({})).await,
-            )?;
-        }
-        Ok(())
+    async fn native(&self, r#type: DispatchDragEventType, data: Value) -> Result<()> {
+        self.send(DragEvent { r#type, at: self.at, data }).await
+    }
+
+    /// Pages follow a drag a frame at a time.
+    async fn send(&self, event: impl Command) -> Result<()> {
+        let Self { turn, start, .. } = self;
+        turn.deliver(vec![turn.channel.send_for(event)], &start.document).await?;
+        unless_outcome(turn.call::<()>(&start.document, "nextFrame", json!({})).await).map(drop)
     }
 
     async fn move_to(&mut self, point: Point) -> Result<()> {
         self.at = point;
         if let Some(data) = self.payload() {
-            return self.native(&[DispatchDragEventType::DragOver], &data).await;
+            return self.native(DispatchDragEventType::DragOver, data).await;
         }
-        let moved = self.turn.channel.send_for(self.event(DispatchMouseEventType::MouseMoved));
-        self.turn.deliver(vec![moved], &self.start.document).await?;
-        super::settle::unless_outcome(
-            self.turn.call::<()>(&self.start.document, "nextFrame", json!({})).await,
-        )?;
+        self.send(self.event(DispatchMouseEventType::MouseMoved)).await?;
         match self.payload() {
-            Some(data) => self.native(&[DispatchDragEventType::DragEnter], &data).await,
+            Some(data) => self.native(DispatchDragEventType::DragEnter, data).await,
             None => Ok(()),
         }
     }
@@ -140,10 +158,9 @@ impl<'a> Grip<'a> {
         self.move_to(self.at).await?;
         self.is_held = false;
         if let Some(data) = self.payload() {
-            return self.native(&[DispatchDragEventType::Drop], &data).await;
+            return self.native(DispatchDragEventType::Drop, data).await;
         }
-        let released = self.turn.channel.send_for(self.event(DispatchMouseEventType::MouseReleased));
-        self.turn.deliver(vec![released], &self.start.document).await
+        self.send(self.event(DispatchMouseEventType::MouseReleased)).await
     }
 }
 
@@ -153,12 +170,7 @@ impl Drop for Grip<'_> {
         self.at = self.start.point;
         match self.payload() {
             _ if !self.is_held => {}
-            Some(data) => channel.post(DispatchDragEventParams::new(
-                DispatchDragEventType::DragCancel,
-                self.at.x,
-                self.at.y,
-                data,
-            )),
+            Some(data) => channel.post(DragEvent { r#type: DispatchDragEventType::DragCancel, at: self.at, data }),
             None => channel.post(self.event(DispatchMouseEventType::MouseReleased)),
         }
         channel.post(SetInterceptDragsParams::new(false));

@@ -22,8 +22,12 @@ pub(super) const DEEPEST_FRAME: usize = 10;
 const MOST_SHADOW_ROOTS: i64 = 5_000;
 
 /// Run on a node in the page's own world, this hands its shadow root over as hook.js would have.
-const REVEAL_ROOT: &str = "function (type) { const root = this.getRootNode(); performance.dispatchEvent(new InputEvent(type, \
-    { targetRanges: [new StaticRange({ startContainer: root, startOffset: 0, endContainer: root, endOffset: 0 })] })); }";
+const REVEAL_ROOT: &str = "function (token) {
+    const root = this.getRootNode();
+    const range = new StaticRange({ startContainer: root, startOffset: 0, endContainer: root, endOffset: 0 });
+    CSS.highlights.set(token, new Highlight(range));
+    performance.dispatchEvent(new Event(token + 'root'));
+}";
 
 /// A document to search, or the part of it under one element.
 pub(super) struct Area {
@@ -155,7 +159,7 @@ impl Turn {
             .await?;
         let owner = dom::ResolveNodeParams {
             backend_node_id: Some(owner.backend_node_id),
-            execution_context_id: Some(ExecutionContextId::new(parent.context_id)),
+            execution_context_id: Some(ExecutionContextId::new(parent.own_world.id)),
             ..Default::default()
         };
         self.call_on_node(parent, owner, "function (frame) { tabwright.link(this, frame); }", frame).await?;
@@ -191,11 +195,11 @@ impl Turn {
                 search.result_count.min(MOST_SHADOW_ROOTS),
             );
             let nodes = self.answer(channel.send(found), Some(document), patience).await?.node_ids;
-            let event = format!("{}root", self.live.scripts.token);
+            let token = &self.live.scripts.token;
             let node = |id| dom::ResolveNodeParams { node_id: Some(id), ..Default::default() };
             let reveals: Vec<_> = nodes
                 .into_iter()
-                .map(|id| self.call_on_node(document, node(id), REVEAL_ROOT, &event))
+                .map(|id| self.call_on_node(document, node(id), REVEAL_ROOT, token))
                 .collect();
             join_all(reveals).await;
         }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use chromiumoxide::cdp::browser_protocol::emulation::SetScriptExecutionDisabledParams;
 use chromiumoxide::cdp::browser_protocol::page;
-use chromiumoxide::cdp::js_protocol::runtime::{EvaluateParams, TerminateExecutionParams};
+use chromiumoxide::cdp::js_protocol::runtime::TerminateExecutionParams;
 use serde::de::IgnoredAny;
 use serde_json::json;
 use tabwright_registry::{Code, Failure};
@@ -102,6 +102,7 @@ impl Turn {
             Err(failure) if failure.code == Code::Timeout => return Err(self.give_up_navigation()),
             answer => unless_outcome(answer)?,
         };
+        self.await_route().await?;
         Ok(answer.filter(|answer| answer.is_download != Some(true)).and_then(|answer| answer.error_text))
     }
 
@@ -126,7 +127,17 @@ impl Turn {
             self.channel.send_for(page::NavigateToHistoryEntryParams::new(entry.id))
         };
         unless_outcome(self.answer(reply, None, self.timeouts().navigation).await)?;
+        self.await_route().await?;
         self.finish(None).await
+    }
+
+    /// If the document stayed, waits for what it makes of its new URL.
+    async fn await_route(&self) -> Result<()> {
+        unless_outcome(self.await_navigation().await)?;
+        match self.frame(&self.tab).filter(|top| top.created < self.started) {
+            Some(top) => self.quiet(&top).await.map(drop),
+            None => Ok(()),
+        }
     }
 
     /// The browser's answer may come before its first event about the navigation.
@@ -142,18 +153,19 @@ impl Turn {
         if self.live.state().is_leaving(&self.tab) {
             self.channel.send(page::StopLoadingParams::default()).await?;
         }
-        let probe = self.channel.send_for::<IgnoredAny, _>(EvaluateParams::new("0"));
+        let document = self.live.state().document(&self.tab).cloned();
+        let Some(document) = document else { return Ok(false) };
+        // This also makes what a single-page site does next count as caused.
+        let probe = start_call(&document, "begin", json!({}));
         if timeout(LAST_WORD, probe).await.is_ok() {
             return Ok(false);
         }
         self.obstacle(&self.live.state()).map_or(Ok(()), Err)?;
         // The loop may be set to start again, so scripts stay off until its page is gone.
-        let frozen = self.live.state().document(&self.tab).cloned();
         self.channel.post(SetScriptExecutionDisabledParams::new(true));
         let _ = timeout(IMPATIENT, self.channel.send(TerminateExecutionParams::default())).await;
         self.channel.post(page::NavigateParams::new("about:blank"));
-        let has_left =
-            |state: &mut State| frozen.as_ref().is_none_or(|frozen| !state.is_current(frozen)).then_some(());
+        let has_left = |state: &mut State| (!state.is_current(&document)).then_some(());
         let left = self.until(self.after(IMPATIENT * 2), has_left).await;
         let _ = timeout(IMPATIENT, self.channel.send(SetScriptExecutionDisabledParams::new(false))).await;
         left.map(|_| true)

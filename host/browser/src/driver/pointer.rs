@@ -127,7 +127,7 @@ impl Turn {
             let button = &button;
             async move {
                 let aim = self.aim(target, Purpose::Press, attempt).await?;
-                let _guard = Shield(vec![aim.document.clone()]);
+                let guard = Shield(vec![aim.document.clone()]);
                 // A press that arrives in a document above the target's has missed it.
                 let above = self.documents_above(&aim.document);
                 let shield =
@@ -155,7 +155,12 @@ impl Turn {
                 drop(shield);
                 match self.quiet(&aim.document).await? {
                     Some(Landed::Missed | Landed::Unseen) => Err(elusive(&aim.subject)),
-                    _ => Ok(aim),
+                    // Telling where the press landed has ended the guard.
+                    Some(Landed::Hit) => {
+                        guard.keep();
+                        Ok(aim)
+                    }
+                    None => Ok(aim),
                 }
             }
         };

@@ -209,7 +209,7 @@ impl Turn {
     }
 
     /// Waits until the tab's own navigation, if there is one, has brought a document or has ended.
-    async fn await_navigation(&self) -> Result<()> {
+    pub async fn await_navigation(&self) -> Result<()> {
         let navigation =
             |state: &State| state.frames.get(&self.tab).and_then(|frame| frame.navigation.clone());
         let is_requested = |state: &mut State| matches!(navigation(state), Some(Navigation::Requested(_)));

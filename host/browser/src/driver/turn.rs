@@ -90,7 +90,7 @@ impl Exception {
 pub(super) fn function(document: &Document, source: &str, arguments: Vec<Value>) -> CallFunctionOnParams {
     let argument = |value| CallArgument { value: Some(value), ..Default::default() };
     CallFunctionOnParams {
-        unique_context_id: Some(document.unique_id.clone()),
+        unique_context_id: Some(document.own_world.unique_id.clone()),
         arguments: Some(arguments.into_iter().map(argument).collect()),
         await_promise: Some(true),
         ..CallFunctionOnParams::new(source)
@@ -231,7 +231,7 @@ impl Turn {
         tokio::select! {
             biased;
             answer = &mut reply => return match answer {
-                Err(cdp::Error::Refused(_)) if document.is_some() => Err(left()),
+                Err(cdp::Error::Refused(reason)) if document.is_some() && means_gone(&reason) => Err(left()),
                 answer => Ok(answer?),
             },
             gone = self.until(end, |state| is_gone(state).then_some(())) => if gone?.is_some() {
@@ -352,6 +352,11 @@ pub(super) struct Attempt {
 pub(super) async fn back_off(attempt: usize, end: Instant) {
     let pause = Duration::from_millis([0, 10, 20, 30].get(attempt).copied().unwrap_or(50));
     tokio::time::sleep_until(end.min(Instant::now() + pause)).await;
+}
+
+/// Whether the browser refused because the command's context, node, frame or session is no more.
+fn means_gone(reason: &str) -> bool {
+    ["ontext", "navigated", "closed", "not found", "does not belong", "No node", "Not attached", "detached"].iter().any(|sign| reason.contains(sign))
 }
 
 fn tab_closed() -> Failure {

@@ -75,6 +75,29 @@ struct Prepared {
     editor: bool,
 }
 
+impl Prepared {
+    fn strokes_for(&self, text: &str) -> Vec<Stroke> {
+        let is_long = text.chars().nth(MOST_KEYS).is_some();
+        // An editor that listens to keys has its own idea of a line, which only a key can give it.
+        let lines: Vec<&str> =
+            if self.editor && self.stepwise { text.split('\n').collect() } else { vec![text] };
+        let mut strokes = Vec::new();
+        for (index, line) in lines.into_iter().enumerate() {
+            let line = line.strip_suffix('\r').unwrap_or(line);
+            let last = line.char_indices().next_back().map_or(0, |(last, _)| last);
+            let (whole, keyed) = line.split_at(match (self.stepwise, is_long) {
+                (false, _) => line.len(),
+                (true, true) => last,
+                (true, false) => 0,
+            });
+            strokes.extend((index > 0).then(|| Stroke::Key(Chord::line_break())));
+            strokes.extend((!whole.is_empty()).then(|| Stroke::Text(whole.to_owned())));
+            strokes.extend(Stroke::each_of(keyed));
+        }
+        strokes
+    }
+}
+
 #[derive(Deserialize)]
 struct ReadBack {
     same: bool,
@@ -236,17 +259,7 @@ impl Turn {
             self.strike(document, std::mem::take(&mut strokes), false).await?;
             self.quiet(document).await?;
         }
-        let keyed = if prepared.stepwise {
-            text.char_indices()
-                .rev()
-                .nth(MOST_KEYS)
-                .map_or(0, |_| text.char_indices().next_back().map_or(0, |(last, _)| last))
-        } else {
-            text.len()
-        };
-        let (whole, keyed) = text.split_at(keyed);
-        strokes.extend((!whole.is_empty()).then(|| Stroke::Text(whole.to_owned())));
-        strokes.extend(Stroke::each_of(keyed));
+        strokes.extend(prepared.strokes_for(text));
         // Where the text spans several boxes, the page needs its turn after each key to move the focus.
         let mut rest = strokes.into_iter().peekable();
         while rest.peek().is_some() {

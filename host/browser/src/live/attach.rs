@@ -95,6 +95,8 @@ impl Live {
             if state.closed {
                 return Some(Err(Failure::from(cdp::Error::Closed)));
             }
+            // A navigation sent before the set-up has taken effect would go unreported.
+            state.document(&target)?;
             let tab = state.tab_mut(&target)?;
             (tab.ours, tab.announced, tab.fence) = (true, true, None);
             tab.opener = None;
@@ -240,7 +242,6 @@ impl Live {
             ..Default::default()
         };
         channel.post(unbuffered);
-        // The hook goes first, so that the page's own world is always reported before ours.
         for (source, world_name) in
             [(&self.scripts.hook, None), (&self.scripts.isolated, Some(self.scripts.token.clone()))]
         {

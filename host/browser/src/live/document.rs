@@ -4,18 +4,19 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
 use parking_lot::Mutex;
 use tokio::time::Instant;
+use url::Url;
 
-use super::state::MainWorld;
+use super::state::World;
+use crate::cdp::Channel;
 
 /// Calls name it by its execution context, which no other document ever has. So a call that races a
 /// navigation fails, and never runs in the document that came next.
 pub(crate) struct Document {
     pub frame: String,
     pub tab: String,
-    pub main_world: MainWorld,
-    /// Our isolated world in it.
-    pub context_id: i64,
-    pub unique_id: String,
+    origin: Option<Url>,
+    pub main_world: World,
+    pub own_world: World,
     pub created: Instant,
     /// Whether a call has gone unanswered.
     pub stalled: AtomicBool,
@@ -24,16 +25,33 @@ pub(crate) struct Document {
     /// The frames whose elements the page script knows.
     pub linked: Mutex<Vec<String>>,
     /// The ref for each of the page script's own numbers. It only grows, so it is sorted.
-    pub refs: Mutex<Vec<u32>>,
+    refs: Mutex<Vec<u32>>,
 }
 
 impl Document {
-    pub fn channel(&self) -> &crate::cdp::Channel {
+    pub fn new(frame: String, tab: String, origin: Option<Url>, main_world: World, own_world: World) -> Self {
+        let (stalled, searched, linked, refs) = Default::default();
+        Self {
+            frame,
+            tab,
+            origin,
+            main_world,
+            own_world,
+            created: Instant::now(),
+            stalled,
+            searched,
+            linked,
+            refs,
+        }
+    }
+
+    pub fn channel(&self) -> &Channel {
         &self.main_world.channel
     }
 
-    pub fn origin(&self) -> Option<&url::Url> {
-        self.main_world.origin.as_ref()
+    /// `None` if it is opaque.
+    pub fn origin(&self) -> Option<&Url> {
+        self.origin.as_ref()
     }
 
     pub fn is_top(&self) -> bool {

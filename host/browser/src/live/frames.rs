@@ -6,10 +6,13 @@ use chromiumoxide::cdp::browser_protocol::page::GetFrameTreeParams;
 use serde::Deserialize;
 use tokio::time::Instant;
 
-use super::state::{Frame, MainWorld, Navigation, State};
+use super::state::{Frame, Navigation, State, World};
 use super::{Document, Live};
 use crate::Event;
 use crate::cdp::{Channel, Notice};
+
+/// A page can put megabytes into its URL, which every result repeats.
+const LONGEST_URL: usize = 4_000;
 
 /// The fields of the `Page` and `Network` events that are followed here.
 #[derive(Default, Deserialize)]
@@ -86,10 +89,13 @@ impl State {
         Some(self.frames.entry(id.to_owned()).or_insert_with(|| Frame { tab, ..Frame::default() }))
     }
 
-    fn forget_worlds_if(&mut self, is_gone: impl Fn(&MainWorld) -> bool) {
-        for frame in self.frames.values_mut().filter(|frame| frame.main_world.as_ref().is_some_and(&is_gone))
-        {
-            (frame.main_world, frame.document) = (None, None);
+    fn forget_worlds_if(&mut self, is_gone: impl Fn(&World) -> bool) {
+        for frame in self.frames.values_mut() {
+            let main = frame.main_world.take_if(|(world, _)| is_gone(world));
+            let own = frame.own_world.take_if(|world| is_gone(world));
+            if main.is_some() || own.is_some() {
+                frame.document = None;
+            }
         }
     }
 
@@ -210,27 +216,18 @@ impl Live {
     fn on_context(&self, state: &mut State, channel: &Channel, context: Context) -> Option<()> {
         let Context { id, unique_id, origin, name, aux_data: owner } = context;
         let frame = state.frame_on(channel, &owner.frame_id)?;
-        if owner.is_default {
-            frame.main_world =
-                Some(MainWorld { channel: channel.clone(), unique_id, origin: origin.parse().ok() });
-            frame.document = None;
-        } else if name == self.scripts.token {
-            frame.document = Some(Arc::new(Document {
-                main_world: frame
-                    .main_world
-                    .clone()
-                    .filter(|world| world.channel.session == channel.session)?,
-                frame: owner.frame_id,
-                tab: frame.tab.clone(),
-                context_id: id,
-                unique_id,
-                created: Instant::now(),
-                stalled: false.into(),
-                searched: false.into(),
-                linked: Default::default(),
-                refs: Default::default(),
-            }));
+        let world = World { channel: channel.clone(), id, unique_id };
+        match owner.is_default {
+            true => frame.main_world = Some((world, origin.parse().ok())),
+            false if name == self.scripts.token => frame.own_world = Some(world),
+            false => return None,
         }
+        // The two come in either order, and the other may still be that of the process before.
+        let worlds = frame.main_world.clone().zip(frame.own_world.clone());
+        let worlds = worlds.filter(|((main, _), own)| main.channel.session == own.channel.session);
+        frame.document = worlds.map(|((main_world, origin), own_world)| {
+            Arc::new(Document::new(owner.frame_id, frame.tab.clone(), origin, main_world, own_world))
+        });
         Some(())
     }
 
@@ -248,7 +245,10 @@ impl Live {
         self.on_url(state, &info.id, info.unreachable_url.unwrap_or(info.url + &info.url_fragment))
     }
 
-    fn on_url(&self, state: &mut State, frame: &str, url: String) -> Option<()> {
+    fn on_url(&self, state: &mut State, frame: &str, mut url: String) -> Option<()> {
+        if url.len() > LONGEST_URL {
+            url.replace_range(url.floor_char_boundary(LONGEST_URL).., "…");
+        }
         let tab = state.tab_mut(frame)?;
         if tab.url == url && (tab.announced || url == "about:blank") {
             return None;

@@ -81,17 +81,19 @@ pub(crate) struct Frame {
     pub tab: String,
     pub parent: Option<String>,
     pub navigation: Option<Navigation>,
-    /// The page's own world, which is reported before ours.
-    pub main_world: Option<MainWorld>,
+    /// The page's own world, with its origin unless that is opaque.
+    pub main_world: Option<(World, Option<Url>)>,
+    /// The isolated world that the page script runs in.
+    pub own_world: Option<World>,
     pub document: Option<Arc<Document>>,
 }
 
+/// A JavaScript execution context.
 #[derive(Clone)]
-pub(crate) struct MainWorld {
+pub(crate) struct World {
     pub channel: Channel,
+    pub id: i64,
     pub unique_id: String,
-    /// `None` for an opaque origin.
-    pub origin: Option<Url>,
 }
 
 #[derive(Clone)]
@@ -147,7 +149,8 @@ impl State {
     }
 
     pub fn is_current(&self, document: &Document) -> bool {
-        self.document(&document.frame).is_some_and(|current| current.unique_id == document.unique_id)
+        self.document(&document.frame)
+            .is_some_and(|current| current.own_world.unique_id == document.own_world.unique_id)
     }
 
     /// The document that holds a frame.
