@@ -64,15 +64,16 @@ def test_a_malformed_file_is_named_with_its_line_and_none_of_it_runs(run, home, 
 def test_a_file_ends_at_a_failed_step_unless_told_otherwise(run):
     done = run(lines(MISSING, WRITE))
     assert (done.returncode, codes(done)) == (1, ["not-found", "skipped"])
-    assert "line 1" in done.stderr and "line 1" in results(done)[1]["error"]
+    assert "line 1: the workspace has no file" in done.stderr and "line 1" in results(done)[1]["error"]
     done = run(lines(MISSING, WRITE), "--keep-going")
     assert (done.returncode, codes(done)) == (1, ["not-found", None])
 
 
-def test_a_file_goes_on_from_page_to_page(run, server):
+def test_a_file_goes_on_from_page_to_page(cli, run, server):
     url = server.page(f'<a href="{server.page("<h1>Second</h1>")}">Next</a>')
-    done = run(json.dumps([{"navigate": {"url": url}}, {"click": {"target": "text=Next"}}, {"extract": {}}]))
-    assert done.returncode == 0 and "# Second" in results(done)[2]["extracted_content"]
+    script = json.dumps([{"navigate": {"url": url}}, {"click": {"target": "text=Next"}}, {"extract": {}}])
+    for done in (run(script), cli("run", "-", stdin=script)):
+        assert done.returncode == 0 and "# Second" in results(done)[2]["extracted_content"]
 
 
 @pytest.mark.parametrize(

@@ -87,3 +87,12 @@ def test_files_that_are_not_plain_utf8(files, folder):
     assert (folder / "old.csv").read_text(encoding="latin-1") == "größe"
     assert "not text" in files.fails("read_file", file_name="archive.zip")["error"]
     assert "excel.csv" in files.fails("read_file", file_name="exel.csv")["error"]
+
+
+def test_two_hosts_lose_none_of_each_others_lines(files, start_host, folder):
+    hosts = {"a": files, "b": start_host("--workspace", folder)}
+    for n in range(40):
+        for name, host in hosts.items():
+            host.write({"write_file": {"file_name": "log.txt", "content": f"{name}{n}", "append": True}})
+    assert not any("error" in host.read() for host in hosts.values() for _ in range(40))
+    assert sorted((folder / "log.txt").read_text().split()) == sorted(f"{name}{n}" for name in hosts for n in range(40))

@@ -85,5 +85,7 @@ def test_kills_at_random_moments(cli, start_host, home, scratch, server, tmp_pat
 
     host.do("navigate", url=url)
     eventually(lambda: len(profiles(scratch, home)) == 1)
+    host.do("write_file", file_name="big.txt", content="")
     host.close()
     assert not profiles(scratch, home)
+    assert [file.name for file in (home / "data/workspace").iterdir() if file.stat().st_size] == ["big.txt"]

@@ -2,6 +2,7 @@
 
 import os
 import resource
+import signal
 import subprocess
 
 import pytest
@@ -52,3 +53,18 @@ def test_output_that_cannot_be_written(home, scratch, command, output):
     os.close(writer)
     assert done.returncode == 1 and "standard output" in done.stderr and "panic" not in done.stderr
     eventually(lambda: not using(scratch))
+
+
+def test_a_reader_that_stalls_does_not_keep_a_signal_out(home):
+    with subprocess.Popen(
+        [BINARY, "run"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment(home)
+    ) as host:
+        try:
+            # Each reply is more than a pipe holds.
+            host.stdin.write(b'{"done": "%s"}\n' % ("€" * 50_000).encode())
+            host.stdin.flush()
+            host.stdout.read(1)
+            host.terminate()
+            assert host.wait(60) == 128 + signal.SIGTERM
+        finally:
+            host.kill()

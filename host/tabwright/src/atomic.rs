@@ -8,6 +8,9 @@ use std::path::{Path, PathBuf};
 use tabwright_registry::{Code, Failure};
 use tempfile::NamedTempFile;
 
+/// How the name of a file starts until it is whole.
+const STAGED: &str = ".tabwright-staged-";
+
 /// Replaces the file at `path`, keeping its permissions. Makes the folders above it.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     replace(path, bytes, false)
@@ -65,6 +68,13 @@ pub(crate) fn cannot(verb: &str, path: &Path, error: &io::Error) -> Failure {
     Code::Io.because(format!("cannot {verb} {}: {error}{remedy}", path.display()))
 }
 
+/// Does blocking work aside, so that a slow disk or reader holds up no other session and no signal.
+pub(crate) async fn off_thread<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, Failure> + Send + 'static,
+) -> Result<T, Failure> {
+    tokio::task::spawn_blocking(work).await.map_err(|error| Code::Io.because(error.to_string()))?
+}
+
 fn make_folders(folder: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(folder)
 }
@@ -87,10 +97,27 @@ fn replace(path: &Path, bytes: &[u8], private: bool) -> Result<(), Failure> {
 fn stage(path: &Path, bytes: &[u8], mode: u32) -> io::Result<NamedTempFile> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     make_folders(folder)?;
-    let file = tempfile::Builder::new().permissions(Permissions::from_mode(mode)).tempfile_in(folder)?;
+    sweep(folder);
+    let file = tempfile::Builder::new()
+        .prefix(STAGED)
+        .permissions(Permissions::from_mode(mode))
+        .tempfile_in(folder)?;
+    // Where a file system has no locks, a sweep cannot take one either, and so removes nothing.
+    _ = file.as_file().lock();
     file.as_file().write_all(bytes)?;
     file.as_file().sync_data()?;
     Ok(file)
+}
+
+/// Removes what killed writers had staged. A live one locks its file before it writes the first byte.
+fn sweep(folder: &Path) {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    for entry in entries.filter(|entry| entry.file_name().as_encoded_bytes().starts_with(STAGED.as_bytes())) {
+        let written = entry.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
+        if written && fs::File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok()) {
+            _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 #[cfg(test)]
@@ -112,6 +139,16 @@ mod tests {
             (fs::read(&real).unwrap(), mode(&real), link.is_symlink()),
             (b"two".to_vec(), 0o600, true)
         );
+    }
+
+    #[test]
+    fn a_write_sweeps_what_a_dead_writer_staged_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, abandoned) = (folder.path().join("a"), folder.path().join(format!("{STAGED}dead")));
+        let live = stage(&path, b"half", 0o600).unwrap();
+        fs::write(&abandoned, b"half").unwrap();
+        write(&path, b"whole").unwrap();
+        assert!(live.path().exists() && !abandoned.exists());
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! Text files in the workspace.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -8,6 +9,7 @@ use serde::Deserialize;
 use tabwright_registry::{ActionResult, Code, Failure, Image, quoted};
 
 use super::{Outcome, yes};
+use crate::atomic::{self, off_thread};
 use crate::limits::{self, FILE_BYTES, STEP_BYTES};
 use crate::text::{self, Page};
 use crate::workspace::disarm_formulas;
@@ -38,17 +40,12 @@ struct WriteFile {
 }
 
 async fn write_file(context: Context, params: WriteFile) -> Outcome {
-    let name = &params.file_name;
-    let extends = params.append && context.workspace().path(name)?.exists();
-    let mut content = if extends { editable(&context, name).await? } else { String::new() };
-    if params.leading_newline {
-        content.push('\n');
-    }
-    content += &params.content;
-    if params.trailing_newline && !params.content.ends_with('\n') {
-        content.push('\n');
-    }
-    save(&context, name, content, format!("{} {name}", if extends { "Appended to" } else { "Wrote" })).await
+    let WriteFile { file_name, mut content, append, trailing_newline, leading_newline } = params;
+    context.secrets().redact_in_place(&mut content);
+    let before = if leading_newline { "\n" } else { "" };
+    let after = if trailing_newline && !content.ends_with('\n') { "\n" } else { "" };
+    let done = format!("{} {file_name}", if append { "Appended to" } else { "Wrote" });
+    rewrite(&context, file_name, append, move |old| Ok(([old, before, &content, after].concat(), done))).await
 }
 
 /// Read a file in the workspace, such as a download.
@@ -98,48 +95,56 @@ struct ReplaceFile {
     new_str: String,
 }
 
-async fn replace_file(context: Context, ReplaceFile { file_name, old_str, new_str }: ReplaceFile) -> Outcome {
-    let content = editable(&context, &file_name).await?;
-    let count = content.matches(&old_str).count();
-    if count == 0 {
-        let why = format!("{file_name} does not hold {}; read_file shows what it holds", quoted(&old_str));
-        return Err(Code::NotFound.because(why));
-    }
-    within_limit(&file_name, count.saturating_mul(new_str.len()))?;
-    let done = format!("Replacements made in {file_name}: {count}");
-    save(&context, &file_name, content.replace(&old_str, &new_str), done).await
-}
-
-/// The text of a file that will be written back, which must therefore lose nothing in decoding.
-async fn editable(context: &Context, name: &str) -> Result<String, Failure> {
-    let bytes = context.workspace().read(name).await?;
-    let text = String::from_utf8(bytes).or_else(|other| text::decode(other.as_bytes()).map(Into::into));
-    Ok(context.secrets().redact(&text.map_err(|failure| failure.about(name))?).into_owned())
-}
-
-async fn save(context: &Context, name: &str, mut content: String, mut done: String) -> Outcome {
-    context.workspace().path(name)?;
-    within_limit(name, content.len())?;
-    context.secrets().redact_in_place(&mut content);
-    match extension(name).as_str() {
-        "csv" | "tsv" => {
-            let disarmed;
-            (content, disarmed) = disarm_formulas(&content);
-            if disarmed > 0 {
-                done += &format!(
-                    "\nCells that start like a formula, now led by ' so that they stay text: {disarmed}"
-                );
-            }
-        }
-        other if WRITABLE.contains(&other) => {}
-        _ => {
+async fn replace_file(
+    context: Context,
+    ReplaceFile { file_name, old_str, mut new_str }: ReplaceFile,
+) -> Outcome {
+    context.workspace().existing(&file_name)?;
+    context.secrets().redact_in_place(&mut new_str);
+    rewrite(&context, file_name.clone(), true, move |old| {
+        let count = old.matches(&old_str).count();
+        if count == 0 {
             let why =
-                format!("{} cannot be written; end its name with .{}", quoted(name), WRITABLE.join(", ."));
-            return Err(Code::Invalid.because(why));
+                format!("{file_name} does not hold {}; read_file shows what it holds", quoted(&old_str));
+            return Err(Code::NotFound.because(why));
         }
+        within_limit(&file_name, count.saturating_mul(new_str.len()))?;
+        Ok((old.replace(&old_str, &new_str), format!("Replacements made in {file_name}: {count}")))
+    })
+    .await
+}
+
+/// Gives a file the text that `change` makes, from its present text if `keeps`. `change` also says what it did.
+async fn rewrite(
+    context: &Context,
+    name: String,
+    keeps: bool,
+    change: impl FnOnce(&str) -> Result<(String, String), Failure> + Send + 'static,
+) -> Outcome {
+    let (path, extension) = (context.workspace().path(&name)?, extension(&name));
+    if !WRITABLE.contains(&extension.as_str()) {
+        let why = format!("{} cannot be written; end its name with .{}", quoted(&name), WRITABLE.join(", ."));
+        return Err(Code::Invalid.because(why));
     }
-    let path = context.workspace().save(name, content.into_bytes()).await?;
-    Ok(ActionResult::text(done).with_attachment(path))
+    off_thread(move || {
+        // Two hosts can share a workspace, and neither may lose what the other adds.
+        let _lock = atomic::lock_beside(&path)?;
+        let bytes = if keeps && path.is_file() { text::read_bytes(&path)? } else { Vec::new() };
+        // A UTF-8 file keeps its byte-order mark, by which a spreadsheet knows its encoding.
+        let old = str::from_utf8(&bytes).map(Cow::from).or_else(|_| text::decode(&bytes));
+        let old = old.map_err(|failure| failure.about(&name))?;
+        let (mut new, mut done) = change(&old)?;
+        within_limit(&name, new.len())?;
+        if matches!(extension.as_str(), "csv" | "tsv")
+            && let count @ 1.. = disarm_formulas(&mut new, &old)
+        {
+            done +=
+                &format!("\nCells that start like a formula, now led by ' so that they stay text: {count}");
+        }
+        atomic::write(&path, new.as_bytes())?;
+        Ok(ActionResult::text(done).with_attachment(path))
+    })
+    .await
 }
 
 fn within_limit(name: &str, bytes: usize) -> Result<(), Failure> {

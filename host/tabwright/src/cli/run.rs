@@ -10,6 +10,7 @@ use tokio::sync::mpsc;
 
 use super::watch::WatchFlag;
 use super::{Outcome, SessionFlags, print, say, supervise};
+use crate::atomic::off_thread;
 use crate::limits::{self, FILE_BYTES, STEP_BYTES};
 use crate::steps::script::{self, Entry};
 use crate::steps::{Step, browser_use};
@@ -20,7 +21,7 @@ use crate::{Session, StepResult, text};
 /// Exits with 0, with 1 if a step failed, or with 2 if the flags or files are wrong.
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A JSON array or JSON Lines. Without it, standard input is answered line by line.
+    /// A script: a JSON array or JSON Lines, or - to read one from standard input. Without it, standard input is answered line by line.
     file: Option<PathBuf>,
     /// Print one JSON result a line. This is the default on a pipe.
     #[arg(long)]
@@ -38,7 +39,7 @@ pub(super) struct Args {
 }
 
 pub(super) async fn run(args: Args) -> Outcome {
-    let file = args.file.as_deref().filter(|file| *file != Path::new("-"));
+    let file = args.file.as_deref().map(|file| if file == "-" { Path::new("/dev/stdin") } else { file });
     let script = file.map(read_script).transpose()?;
     let host = args.session.builder()?.build().await?;
     args.watch.start(&host);
@@ -73,8 +74,12 @@ impl Runner {
         for Entry { line, value } in entries {
             let Some(why) = &stop else {
                 let results = self.answer(value).await?;
-                if results.iter().any(StepResult::is_error) {
-                    say(format_args!("{name}, line {line}: the step failed"));
+                let errors = results.iter().filter(|step| step.is_error());
+                if let Some(cause) = errors.min_by_key(|step| step.result.code == Some(Code::Skipped)) {
+                    say(format_args!(
+                        "{name}, line {line}: {}",
+                        cause.result.error.as_deref().unwrap_or_default()
+                    ));
                 }
                 let mut decisive = results.iter().filter(|result| !(self.keep_going && result.is_error()));
                 stop =
@@ -82,7 +87,7 @@ impl Runner {
                 continue;
             };
             for step in browser_use::list(value).unwrap_or_else(|step| vec![step]) {
-                self.show(&Step::read(step, &self.session.registry()).skipped(why, &self.session))?;
+                self.show(&Step::read(step, &self.session.registry()).skipped(why, &self.session)).await?;
             }
         }
         Ok(())
@@ -95,7 +100,7 @@ impl Runner {
         while let Some(input) = inputs.recv().await {
             match input.map_err(|error| Code::Io.because(format!("cannot read standard input: {error}")))? {
                 Input::Line(Ok(value)) => _ = self.answer(value).await?,
-                Input::Line(Err(failure)) => self.refuse(failure)?,
+                Input::Line(Err(failure)) => self.refuse(failure).await?,
                 Input::Script(entries) => {
                     self.follow(entries.map_err(|failure| failure.about(STDIN))?, STDIN).await?;
                 }
@@ -112,17 +117,20 @@ impl Runner {
             Ok(steps) => self.session.steps(steps).await,
             Err(step) => vec![self.session.step(step).await],
         };
-        results.iter().try_for_each(|result| self.show(result))?;
+        for result in &results {
+            self.show(result).await?;
+        }
         Ok(results)
     }
 
-    fn refuse(&mut self, failure: Failure) -> Result<(), Failure> {
-        self.show(&Step::Malformed(failure.clone()).refusal(failure, &self.session))
+    async fn refuse(&mut self, failure: Failure) -> Result<(), Failure> {
+        self.show(&Step::Malformed(failure.clone()).refusal(failure, &self.session)).await
     }
 
-    fn show(&mut self, result: &StepResult) -> Result<(), Failure> {
+    async fn show(&mut self, result: &StepResult) -> Result<(), Failure> {
         self.failed |= result.is_error();
-        if self.json { print(text::json_line(result)?) } else { print(format_args!("{result}\n")) }
+        let reply = if self.json { text::json_line(result)? } else { format!("{result}\n") };
+        off_thread(move || print(reply)).await
     }
 }
 

@@ -66,6 +66,8 @@ impl Step {
             }
             "type" => {
                 let (target, text) = (self.target()?, self.text("text")?);
+                // A misspelt key must not pass for the wish to clear the field.
+                self.0.get("text").filter(|text| !text.is_null()).ok_or_else(|| self.needs("text"))?;
                 let details = json!({"target": target, "text_length": text.chars().count()});
                 call("input", json!({"target": target, "text": text}), details)
             }

@@ -54,6 +54,7 @@ fn a_malformed_step_is_told_what_is_wrong() {
         (json!({}), "empty"),
         (json!(7), "a step is an object"),
         (json!({"ref": "e1"}), r#"no "type""#),
+        (json!({"type": "type", "ref": "e1", "txt": "a"}), "type needs text"),
         (json!({"type": "clik"}), r#"did you mean "click"?"#),
         (json!({"type": "scroll", "direction": "left"}), "down or up"),
         (json!({"reload": {}, "tabs": {}}), r#"2 keys ("reload", "tabs")"#),

@@ -7,7 +7,8 @@ use std::path::{Component, Path, PathBuf};
 use tabwright_registry::{Code, Failure, did_you_mean, quoted};
 
 pub(crate) use self::spreadsheet::disarm_formulas;
-use crate::{atomic, config, text};
+use crate::atomic::{self, off_thread};
+use crate::{config, text};
 
 /// How many files an error lists.
 const LISTED: usize = 20;
@@ -106,13 +107,6 @@ impl Workspace {
         })
         .await
     }
-}
-
-/// A slow disk must not hold up other sessions.
-async fn off_thread<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T, Failure> + Send + 'static,
-) -> Result<T, Failure> {
-    tokio::task::spawn_blocking(work).await.map_err(|error| Code::Io.because(error.to_string()))?
 }
 
 #[cfg(test)]

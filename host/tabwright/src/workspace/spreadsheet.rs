@@ -1,50 +1,67 @@
 //! Keeps a page's text from running as a formula when a CSV file is opened in a spreadsheet.
 
-/// `table` with an apostrophe before each cell that starts like a formula, and the number of such cells.
-/// Everything else stays byte for byte, which a CSV library's round trip would not give.
-pub(crate) fn disarm_formulas(table: &str) -> (String, usize) {
-    // Which of these separates cells depends on the locale of whoever opens the file.
-    let ends_cell = |c: char| matches!(c, ',' | ';' | '\t' | '\n' | '\r');
-    let (mut output, mut disarmed) = (String::with_capacity(table.len()), 0);
-    let mut rest = table;
-    while !rest.is_empty() {
-        let opening = usize::from(rest.starts_with('"'));
-        let mut quoted = false;
-        let end = rest.find(|c| {
-            quoted ^= c == '"' && opening == 1;
-            !quoted && ends_cell(c)
-        });
-        let (cell, after) = rest.split_at(end.map_or(rest.len(), |at| at + 1));
-        let text = cell[opening..].trim();
-        let inert =
-            |c: char| c.is_numeric() || c.is_whitespace() || ends_cell(c) || "+-.%$€£()\"".contains(c);
-        output.push_str(&cell[..opening]);
-        if text.starts_with(['=', '@'])
-            || (text.starts_with(['+', '-']) && !text.chars().all(inert) && !is_float(text))
-        {
-            output.push('\'');
-            disarmed += 1;
-        }
-        output.push_str(&cell[opening..]);
-        rest = after;
+use std::collections::HashSet;
+
+/// Puts an apostrophe before each cell that starts like a formula, and counts them. Formulas that the file
+/// held `before` are its owner's and stay. So does every other byte, which a CSV library would not keep.
+pub(crate) fn disarm_formulas(table: &mut String, before: &str) -> usize {
+    let own: HashSet<_> = formulas(before).map(|(_, cell)| cell).collect();
+    let (mut output, mut copied, mut count) = (String::new(), 0, 0);
+    for (at, _) in formulas(table).filter(|(_, cell)| !own.contains(cell)) {
+        output.extend([&table[copied..at], "'"]);
+        (copied, count) = (at, count + 1);
     }
-    (output, disarmed)
+    table.replace_range(..copied, &output);
+    count
 }
 
-fn is_float(cell: &str) -> bool {
-    cell.trim_end_matches([',', ';', '"']).parse::<f64>().is_ok()
+/// The cells that a spreadsheet would run, each with the offset of its text.
+fn formulas(table: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut next = table.len() - table.trim_start_matches('\u{feff}').len();
+    let cells = std::iter::from_fn(move || {
+        let rest = table.get(next..)?;
+        let (opens, mut quoted) = (rest.starts_with('"'), false);
+        let end = rest.find(|c| {
+            quoted ^= opens && c == '"';
+            // Which of these separates cells depends on the locale of whoever opens the file.
+            !quoted && matches!(c, ',' | ';' | '\t' | '\n' | '\r')
+        });
+        let cell = &rest[..end.unwrap_or(rest.len())];
+        let start = next + usize::from(opens);
+        next += cell.len() + 1;
+        Some((start, cell.trim_matches('"').trim()))
+    });
+    cells.filter(|(_, text)| {
+        text.starts_with(['=', '@']) || (text.starts_with(['+', '-']) && !is_amount(text))
+    })
+}
+
+fn is_amount(text: &str) -> bool {
+    text.parse::<f64>().is_ok()
+        || text.chars().all(|c| c.is_numeric() || c.is_whitespace() || "+-.,%$€£()".contains(c))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn disarmed(table: &str, before: &str) -> (String, usize) {
+        let mut table = table.to_owned();
+        let count = disarm_formulas(&mut table, before);
+        (table, count)
+    }
+
     #[test]
     fn formulas_become_text_and_numbers_stay() {
-        let (table, count) = disarm_formulas("=1+1,\"@SUM(A1,B1)\"\r\n5\" nail;-A1,\"a,=b\"\n");
-        assert_eq!((table.as_str(), count), ("'=1+1,\"'@SUM(A1,B1)\"\r\n5\" nail;'-A1,\"a,=b\"\n", 3));
-        assert_eq!(disarm_formulas(&table).1, 0);
-        let plain = "-5,-1.5e3,\"-1,200.50\",+3%,-,,é\n";
-        assert_eq!(disarm_formulas(plain), (plain.to_owned(), 0));
+        let safe = "\u{feff}'=1+1,\"'@SUM(A1,B1)\"\r\n5\" nail;'-A1,\"a,=b\"\n";
+        assert_eq!(disarmed(&safe.replace('\'', ""), ""), (safe.to_owned(), 3));
+        for plain in [safe, "-5,-1.5e3,\"-1,200.50\",+3%,-,,é", ""] {
+            assert_eq!(disarmed(plain, ""), (plain.to_owned(), 0));
+        }
+    }
+
+    #[test]
+    fn the_files_own_formulas_stay() {
+        assert_eq!(disarmed("1,=A1*2\n=B1\n", "1,=A1*2"), ("1,=A1*2\n'=B1\n".to_owned(), 1));
     }
 }
