@@ -1,8 +1,8 @@
 //! Dragging, for pages that follow the pointer and for HTML drag and drop alike.
 
 use chromiumoxide::cdp::browser_protocol::input::{
-    DispatchDragEventParams, DispatchDragEventReturns, DispatchDragEventType, DispatchMouseEventParams, DispatchMouseEventType, MouseButton,
-    SetInterceptDragsParams,
+    DispatchDragEventParams, DispatchDragEventReturns, DispatchDragEventType, DispatchMouseEventParams,
+    DispatchMouseEventType, MouseButton, SetInterceptDragsParams,
 };
 use chromiumoxide::types::{Command, Method, MethodId};
 use serde::Serialize;
@@ -170,7 +170,9 @@ impl Drop for Grip<'_> {
         self.at = self.start.point;
         match self.payload() {
             _ if !self.is_held => {}
-            Some(data) => channel.post(DragEvent { r#type: DispatchDragEventType::DragCancel, at: self.at, data }),
+            Some(data) => {
+                channel.post(DragEvent { r#type: DispatchDragEventType::DragCancel, at: self.at, data })
+            }
             None => channel.post(self.event(DispatchMouseEventType::MouseReleased)),
         }
         channel.post(SetInterceptDragsParams::new(false));

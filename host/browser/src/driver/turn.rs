@@ -356,7 +356,9 @@ pub(super) async fn back_off(attempt: usize, end: Instant) {
 
 /// Whether the browser refused because the command's context, node, frame or session is no more.
 fn means_gone(reason: &str) -> bool {
-    ["ontext", "navigated", "closed", "not found", "does not belong", "No node", "Not attached", "detached"].iter().any(|sign| reason.contains(sign))
+    ["ontext", "navigated", "closed", "not found", "does not belong", "No node", "Not attached", "detached"]
+        .iter()
+        .any(|sign| reason.contains(sign))
 }
 
 fn tab_closed() -> Failure {

@@ -52,6 +52,11 @@ const DISABLED_FEATURES: &[&str] = &[
     "PaintHolding",
     // This turns an http URL into a request to another origin.
     "HttpsUpgrades",
+    // The address bar's popups are web pages, and loading them takes a third of the start's CPU time.
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxFullPopup",
+    "WebUIOmniboxPopup",
+    // These call home.
     "AutofillServerCommunication",
     "MediaRouter",
     "OptimizationHints",
