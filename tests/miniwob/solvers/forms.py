@@ -44,7 +44,7 @@ def time(task: Episode) -> None:
 
 @solves("copy-paste", "copy-paste-2")
 def copy(task: Episode) -> None:
-    (position,) = task.asks(r"the (\d)?")
+    (position,) = task.asks(r"the (\d)|$")
     field, areas = task.page.one("textbox", ""), [box for box in task.page.all("textbox") if box.text]
     task.click(areas[int(position or 1) - 1])
     task.act("send_keys", keys="Control+a")

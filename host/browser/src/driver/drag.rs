@@ -19,6 +19,8 @@ use crate::{Ability, Result, Target};
 const STEPS: u32 = 6;
 /// Past the distance at which a press becomes a drag.
 const FIRST_STEP: f64 = 12.0;
+/// Lists swap two items once the pointer is past the middle of the second, so it goes this far and returns.
+const OVERSHOOT: f64 = 4.0;
 
 /// A drag that was made.
 #[derive(Clone, Debug)]
@@ -85,6 +87,8 @@ impl Driver {
             for step in 1..=STEPS {
                 grip.move_to(between(first, end.point, f64::from(step) / f64::from(STEPS))).await?;
             }
+            grip.move_to(between(start.point, end.point, 1.0 + OVERSHOOT / distance)).await?;
+            grip.at = end.point;
             grip.let_go().await?;
             drop((grip, shield, guard));
             turn.quiet(&end.document).await?;
