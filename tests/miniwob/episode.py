@@ -68,8 +68,11 @@ class Episode:
         self.act("input", target=field, text=str(text))
 
     def drag(self, source: Node, destination: Node) -> None:
-        """A line without a ref is named by its text."""
-        start, end = (node.states.get("ref", f'text="{node.label}"') for node in (source, destination))
+        """A line without a ref is named by its role and its place."""
+        start, end = (
+            node.states.get("ref", f"role={node.role} >> nth={self.page.all(node.role).index(node)}")
+            for node in (source, destination)
+        )
         self.act("drag", **{"from": start, "to": end})
 
     def answer(self, text: object) -> None:

@@ -86,7 +86,7 @@ def social_media(task: Episode) -> None:
         task.click(task.after(task.shows(f"^{action}")[0]))
 
 
-@solves("email-inbox", "email-inbox-delete", "email-inbox-important", "email-inbox-reply", "email-inbox-forward")
+@solves("email-inbox", "email-inbox-delete", "email-inbox-important", "email-inbox-reply")
 def email(task: Episode) -> None:
     (sender,) = task.asks(r"email by (\S+)")
     line = task.shows(rf"^{sender}\b")[0]
