@@ -175,3 +175,13 @@ def test_a_providers_key_goes_to_no_other_server(cli, other_server):
 def test_no_model_is_bad_usage(cli):
     done = cli("agent", "Go.")
     assert done.returncode == 2 and "--model" in done.stderr
+
+
+@pytest.mark.parametrize(("name", "strict"), [("openai::scripted", True), ("scripted", False)])
+def test_only_openai_is_asked_for_strict_mode(cli, other_server, name, strict):
+    model = ScriptedModel(other_server, DONE)
+    env = {"TABWRIGHT_MODEL": name, "TABWRIGHT_MODEL_URL": other_server.url("/v1/")}
+    assert cli("agent", "Go.", env=env).returncode == 0
+    [question] = model.questions
+    assert question.request.json()["response_format"]["json_schema"].get("strict", False) == strict
+    assert jsonschema.Draft202012Validator(question.schema).is_valid({"memory": "", "actions": DONE}) != strict

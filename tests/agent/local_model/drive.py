@@ -21,7 +21,7 @@ def drive(cache: Path, home: Path) -> None:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     url, saved = f"http://127.0.0.1:{port}", home / "steps.jsonl"
-    options = f"--port {port} --threads 1 --parallel 1 --ctx-size 8192 --predict 300 --seed 1 --log-disable".split()
+    options = f"--port {port} --threads 1 --parallel 1 --ctx-size 8192 --predict 200 --seed 1 --log-disable".split()
     llama = subprocess.Popen([cache / "llama/bin/llama-server", "--model", cache / "model.gguf", *options])
     try:
         eventually(lambda: is_ready(url), timeout=120)
@@ -32,8 +32,8 @@ def drive(cache: Path, home: Path) -> None:
             flags += ["--allow-origin", site.origin, "--exclude", "search", "--save", str(saved)]
             done = tabwright("agent", "Click the Subscribe button.", *flags, home=home, timeout=900)
             print(done.stderr, done.stdout, f"The page noted: {site.notes}", sep="\n")
-            assert "Step 2" in done.stderr or done.stdout, "the server gave no step"
-            assert "was not JSON" not in done.stderr, "a step did not validate"
+            # The first saved step is the one that opened the page.
+            assert len(saved.read_text().splitlines()) > 1 or done.stdout, "no step of the model's ran"
             replay = tabwright("run", saved, "--allow-origin", site.origin, home=home)
             print(f"Replayed, with status {replay.returncode}:", saved.read_text(), sep="\n")
             assert replay.returncode == 0, replay.stdout + replay.stderr

@@ -8,7 +8,7 @@ use genai::chat::{ChatMessage, ChatOptions, ChatRequest, ChatResponse, ContentPa
 use genai::resolver::{AuthData, Endpoint};
 use genai::{Client, ServiceTarget, WebConfig, webc};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tabwright_registry::{ActionSpec, Code, Dialect, Failure, shortened};
 use tokio::sync::OnceCell;
 use url::Url;
@@ -84,6 +84,8 @@ impl Model {
         let dialect = match self.connect().await?.1.model.adapter_kind {
             AdapterKind::Anthropic => Dialect::Anthropic,
             AdapterKind::Gemini | AdapterKind::GeminiIx => Dialect::Gemini,
+            // Strict mode makes a model write out every optional parameter, which small ones do badly.
+            _ if self.is_compatible_server() => Dialect::JsonSchema,
             _ => Dialect::OpenAi,
         };
         let schema = dialect.output(actions.iter().copied());
@@ -91,6 +93,10 @@ impl Model {
             // Its structured output takes far fewer optional fields than the built-ins have; a tool takes any.
             let purpose = "Give your reply by calling this, once, every time.";
             request = request.append_tool(Tool::new("step").with_description(purpose).with_schema(schema));
+        } else if dialect == Dialect::JsonSchema {
+            // The library's own option would make the schema strict.
+            let format = json!({"type": "json_schema", "json_schema": {"name": "step", "schema": schema}});
+            options = options.with_extra_body(json!({"response_format": format}));
         } else {
             options = options.with_response_format(JsonSpec::new("step", schema));
         }
@@ -119,12 +125,20 @@ impl Model {
         }
     }
 
+    /// Whether it is behind a server that only borrows OpenAI's protocol.
+    fn is_compatible_server(&self) -> bool {
+        self.url.is_some() && !self.name.contains("::")
+    }
+
     async fn connect(&self) -> Result<&(Client, ServiceTarget), Failure> {
         let connect = async || -> genai::Result<_> {
             let web = WebConfig::default().with_timeout(REPLY_TIMEOUT);
             let client = Client::builder().with_web_config(web).build()?;
-            let bare = self.url.is_some() && !self.name.contains("::");
-            let name = if bare { format!("openai::{}", self.name) } else { self.name.clone() };
+            let name = if self.is_compatible_server() {
+                format!("openai::{}", self.name)
+            } else {
+                self.name.clone()
+            };
             let mut target = client.resolve_service_target(name).await?;
             if let Some(url) = &self.url {
                 target.endpoint = Endpoint::from_owned(format!("{}/", url.as_str().trim_end_matches('/')));
