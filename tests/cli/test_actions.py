@@ -64,6 +64,13 @@ def test_fill_form_says_where_it_stopped(host, visit):
     assert host.js("[a.value, c.value]") == ["7", ""]
 
 
+def test_find_text_takes_the_first_of_several_and_text_in_quotes(host, visit):
+    visit("<div style='height: 3000px'></div><p id=it>He said 'tea' twice<div style='height: 3000px'></div>'tea'.")
+    host.do("find_text", text="'tea'")
+    assert 0 < host.js("it.getBoundingClientRect().y / innerHeight") < 1
+    assert host.do("scroll", pages=1e300)["metadata"]["below"] == 0
+
+
 def test_search_page(host, visit):
     visit("<p>Größe: 4.5 cm</p><p id=more>GRÖßE: 405 mm</p>")
 
@@ -79,7 +86,7 @@ def test_search_page(host, visit):
 def test_find_elements_gives_attributes_and_refs_that_work(host, server, visit):
     visit("<a href='#tea' class=item onclick='note(1)'>Tea</a>")
     found = host.do("find_elements", selector="a", attributes=["href"]).content
-    assert "#tea" in found and "Tea" in found and "item" not in found
+    assert f'href="{host.js("location.href")}#tea"' in found and "Tea" in found and "item" not in found
     assert "Tea" not in host.do("find_elements", selector="a", include_text=False).content
     host.do("click", target=found.split("[ref=")[1].split("]")[0])
     assert server.notes == [1]

@@ -9,6 +9,9 @@ use tabwright_registry::{Code, quoted};
 use super::{Element, Outcome, report, subject, yes};
 use crate::{Action, Context};
 
+/// Past the end of any page, in pixels or in pages, and still a number that a browser takes.
+const FARTHEST: f64 = 1e8;
+
 pub(super) fn actions() -> Vec<Action> {
     vec![
         Action::typed("click", click),
@@ -98,7 +101,7 @@ struct Scroll {
 }
 
 async fn scroll(context: Context, Scroll { down, pages, pixels, target }: Scroll) -> Outcome {
-    let amount = pixels.or(pages).unwrap_or(1.0) * if down { 1.0 } else { -1.0 };
+    let amount = pixels.or(pages).unwrap_or(1.0).clamp(-FARTHEST, FARTHEST) * if down { 1.0 } else { -1.0 };
     let distance = if pixels.is_some() {
         Distance::Pixels { x: 0, y: amount.round() as i64 }
     } else {
@@ -127,6 +130,13 @@ struct FindText {
 }
 
 async fn find_text(context: Context, FindText { text }: FindText) -> Outcome {
-    let target = format!("text={text} >> nth=0").parse()?;
-    report(format!("Scrolled to {}", quoted(&text)), context.browser.scroll_to(&target).await?)
+    // Quotes around it would ask for an element with that text and no more.
+    let words = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '"' | '\''));
+    let absent =
+        || Code::NotFound.because(format!("the page does not show {}; try fewer words", quoted(&text)));
+    let target = format!("text={words} >> nth=0").parse().map_err(|_| absent())?;
+    match context.browser.scroll_to(&target).await {
+        Err(failure) if failure.code == Code::NotFound => Err(absent()),
+        outcome => report(format!("Scrolled to {}", quoted(&text)), outcome?),
+    }
 }

@@ -1,12 +1,13 @@
 //! Reading the page and the browser.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use regex::{Match, RegexBuilder};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tabwright_browser::{self as browser, Extent, Format, Scope, SnapshotRequest};
+use tabwright_browser::{self as browser, Column, Extent, Format, Scope, SnapshotRequest};
 use tabwright_registry::{ActionResult, Code, quoted, shortened};
 
 use super::{Element, Outcome, listing, report, yes};
@@ -127,15 +128,24 @@ struct FindElements {
 }
 
 async fn find_elements(context: Context, params: FindElements) -> Outcome {
-    let found = context.browser.find(&params.selector, None, params.max_results.min(MOST_RESULTS)).await?;
+    let limit = params.max_results.min(MOST_RESULTS);
+    let found = context.browser.find(&params.selector, None, limit).await?;
+    // As rows, since those give addresses in full, ready for `navigate`.
+    let column = |name: &String| Column { selector: String::new(), attribute: Some(name.to_lowercase()) };
+    let columns: Vec<_> = params.attributes.iter().map(column).collect();
+    let rows = if columns.is_empty() {
+        Vec::new()
+    } else {
+        context.browser.rows(&params.selector, None, &columns, limit).await?
+    };
+    let values: HashMap<_, _> = rows.into_iter().map(|row| (row.reference, row.values)).collect();
     let line = |element: &browser::Element| {
-        let asked = element
-            .attributes
-            .iter()
-            .filter(|(name, _)| params.attributes.iter().any(|it| it.eq_ignore_ascii_case(name)));
-        let attributes: String =
-            asked.map(|(name, value)| format!(" {name}={}", json!(shortened(value, 2_000)))).collect();
-        let states: String = element.states.iter().map(|state| format!(" [{state}]")).collect();
+        let asked = params.attributes.iter().zip(values.get(&element.reference).into_iter().flatten());
+        let attributes: String = asked
+            .filter_map(|(name, value)| Some(format!(" {name}={}", json!(shortened(value.as_ref()?, 2_000)))))
+            .collect();
+        let states = element.states.iter().filter(|state| *state != "visible");
+        let states: String = states.map(|state| format!(" [{state}]")).collect();
         let text =
             [&element.text, &element.name].into_iter().find(|text| params.include_text && !text.is_empty());
         let text =

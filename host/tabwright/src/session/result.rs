@@ -105,7 +105,12 @@ impl StepResult {
         let data =
             || result.data.as_ref().map(|data| shortened(&data.to_string(), RESULT_CHARS).into_owned());
         lines.extend(
-            result.extracted_content.clone().or_else(data).or_else(|| result.long_term_memory.clone()),
+            result
+                .extracted_content
+                .clone()
+                .filter(|text| !text.is_empty())
+                .or_else(data)
+                .or_else(|| result.long_term_memory.clone()),
         );
         if lines.is_empty() {
             lines.push(format!("Ran {}", self.action));
@@ -123,7 +128,7 @@ impl StepResult {
         }
         if let (Some(tab), Some(url), Some(title)) = (&self.tab, &self.url, &self.title) {
             let state = match (&self.diff, self.unchanged) {
-                (Some(_), _) => ", changes:",
+                (Some(_), _) => ", lines removed (-) and added (+):",
                 (None, true) => ", no visible change",
                 (None, false) => "",
             };

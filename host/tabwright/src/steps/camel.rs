@@ -38,6 +38,7 @@ pub(super) const FIELDS: [&str; 15] = [
     "keys",
     "url",
 ];
+const LONGEST_WAIT_MS: f64 = 30_000.0;
 const SCROLL_PIXELS: f64 = 300.0;
 /// How much of an extracted text the message shows.
 const PREVIEW_CHARS: usize = 100;
@@ -81,13 +82,16 @@ impl Step {
                 )
             }
             "wait" => match (self.number("timeout")?, self.given("selector")) {
+                (Some(ms), _) if !(0.0..=LONGEST_WAIT_MS).contains(&ms) => {
+                    Err(self.needs(&format!("a timeout of 0 to {LONGEST_WAIT_MS} ms")))
+                }
                 (Some(ms), _) => call(
                     "wait",
                     json!({"seconds": ms / 1e3}),
                     json!({"wait_type": "timeout", "timeout": ms as i64}),
                 ),
                 (None, Some(selector)) => {
-                    let seconds = (f64::from(config.timeouts.action_ms) / 1e3).min(30.0);
+                    let seconds = f64::from(config.timeouts.action_ms).min(LONGEST_WAIT_MS) / 1e3;
                     let details = json!({"wait_type": "selector", "selector": selector});
                     call("wait", json!({"target": selector, "seconds": seconds}), details)
                 }

@@ -3,8 +3,11 @@
 use futures::future::join_all;
 use serde_json::json;
 use tabwright::{Code, Event, Session};
+use tokio_util::sync::CancellationToken;
 
 use crate::support::{builder, site};
+
+const FREEZE: &str = "r = new XMLHttpRequest; r.open(`GET`, `/freezing`, false); r.send(); for (;;);";
 
 async fn evaluate(session: &Session, code: &str) -> String {
     session
@@ -36,7 +39,17 @@ async fn subscribers_hear_what_a_step_causes() {
 }
 
 async fn sessions_share_nothing(count: usize) {
-    let origin = site(|_| "<p>Hello</p>".into()).await;
+    let freezing = CancellationToken::new();
+    let origin = site({
+        let freezing = freezing.clone();
+        move |name| {
+            if name == "freezing" {
+                freezing.cancel();
+            }
+            "<p>Hello</p>".into()
+        }
+    })
+    .await;
     let (builder, _home) = builder(|config| {
         config.enable.push("evaluate".into());
         // So that the frozen session stays frozen until the others are done, however slow the machine.
@@ -56,12 +69,13 @@ async fn sessions_share_nothing(count: usize) {
         .unwrap();
 
     let others = join_all(sessions.iter().enumerate().skip(1).map(async |(number, session)| {
+        freezing.cancelled().await;
         assert_eq!(evaluate(session, "document.cookie").await, format!("own{number}=1"));
         assert_eq!(session.call("read_file", json!("mine.txt")).await.result.code, Some(Code::NotFound));
     }));
     tokio::select! {
         biased;
-        frozen = sessions[0].call("evaluate", json!("for (;;);")) => panic!("the others waited for it: {frozen}"),
+        frozen = sessions[0].call("evaluate", json!(FREEZE)) => panic!("the others waited for it: {frozen}"),
         _ = others => {}
     }
     host.close().await;
