@@ -12,18 +12,22 @@ export interface Banner {
 }
 
 const BUTTON = "button, a, input[type=button], input[type=submit], [role=button], [onclick]";
-const HINTS = ["cookie", "consent", "gdpr", "cmp", "privacy"].flatMap((hint) =>
-  ["id", "class", "aria-label"].map((attribute) => `[${attribute}*=${hint} i]`),
-);
-/** Boxes that say what they are, and others that merely hold a button and none of the page's own content. */
-const NAMED = `:is(${HINTS}):not(html, body, main, article, a, button):not(:has(main, article))`;
+const SURELY = namedAfter("cookie");
+const PERHAPS = namedAfter("consent", "gdpr", "cmp", "privacy");
 const DIALOG = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
+/** Boxes that hold a button, and none of the page's own content. */
 const PLAIN =
   `:is(div, section, aside, footer, form):has(> :is(${BUTTON}), > * > :is(${BUTTON}), > * > * > button)` +
   ":not(:has(main, article, h1, nav, table))";
 /** A vendor's frame holds nothing but the banner. */
 const FRAME = "iframe";
 const MAX_PLAIN_CHARS = 3_000;
+
+/** Boxes whose id, class or label has one of these words. */
+function namedAfter(...words: string[]): string {
+  const tests = words.flatMap((word) => ["id", "class", "aria-label"].map((name) => `[${name}*=${word} i]`));
+  return `:is(${tests}):not(html, body, main, article, a, button):not(:has(main, article, nav))`;
+}
 
 export function visible(target: string, within?: string): page.Element[] {
   return page.find(target, { within }).filter(({ states }) => states.includes("visible"));
@@ -61,8 +65,9 @@ function candidates(topic: RegExp): Banner[] {
       .filter(({ text }) => fits(text));
   const isShort = (text: string): boolean => text.length < MAX_PLAIN_CHARS && topic.test(text);
   const found = [
-    ...boxes(NAMED, (text) => topic.test(text) || MENTIONS_COOKIES.test(text)),
-    ...boxes(DIALOG, (text) => topic.test(text)),
+    ...boxes(SURELY, (text) => text !== ""),
+    ...boxes(PERHAPS, (text) => topic.test(text) || MENTIONS_COOKIES.test(text) || /privacy|datenschutz/i.test(text)),
+    ...boxes(DIALOG, (text) => topic.test(text) || MENTIONS_COOKIES.test(text)),
     ...visible(FRAME).flatMap(({ target }) => boxes("body", isShort, target)),
   ].flatMap(inspect);
   const plain = boxes(PLAIN, isShort).sort(bySize).flatMap(inspect);

@@ -17,6 +17,9 @@ export const VENDOR_DECLINE = [
   "#truste-consent-required",
   "#tarteaucitronAllDenied2",
   ".cky-btn-reject",
+  ".klaro .cn-decline",
+  "#cc-main [data-role=necessary]",
+  ".orejime-Banner-declineButton",
   ".cmplz-deny",
   ".fc-cta-do-not-consent",
   ".iubenda-cs-reject-btn",
@@ -28,7 +31,7 @@ const USES =
   "(\\bus(e|es|ing)\\b|\\bsets?\\b|stor(e|es|ing)|accept|allow|consent|necessary|essential|verwend|nutz|setz|utili[sz]|" +
   "usa(mos)?\\b|gebruik|använd|bruger|bruker|käyt|używ|wykorzyst|použív|kullan|használ|использ|使用|사용)";
 
-export const MENTIONS_COOKIES = anyOf(COOKIES, "privacy", "tracking", "datenschutz");
+export const MENTIONS_COOKIES = anyOf(COOKIES, "track(ing|ers)", "traceurs");
 
 /** A statement, since "Cookie policy" in a footer, or a recipe, is no banner. */
 export const ABOUT_COOKIES = anyOf(
@@ -38,6 +41,8 @@ export const ABOUT_COOKIES = anyOf(
   "we and our (\\d+ )?partners",
   "(wir und unsere|nous et nos) (\\d+ )?partn?e",
   "information on (a|your) device",
+  "(change|withdraw|revoke) your consent",
+  "third.party (applications|services|scripts).{0,80}(choose|consent|enable)",
 );
 
 export const DECLINE = anyOf(
@@ -48,18 +53,18 @@ export const DECLINE = anyOf(
   "only (the )?(strictly )?(necessary|essential|required|functional)",
   "(necessary|essential|required)( cookies)? only",
   "^(accept|allow|use) (strictly )?(necessary|essential|required)( cookies)?$",
-  "ablehnen|verweigern|nicht (akzeptieren|zustimmen)|nur (technisch )?(notwendig|essen[zt]iell|erforderlich)|ohne (einwilligung|zustimmung)",
+  "ablehnen|lehne ab|verweigern|nicht (akzeptieren|zustimmen)|nur (technisch )?(notwendig|essen[zt]iell|erforderlich)|ohne (einwilligung|zustimmung)",
   "refuser|je refuse|rejeter|sans accepter|(uniquement|seulement) .*(nécessaires|essentiels)",
-  "rechazar|denegar|sin aceptar|s[oó]lo .*(necesarias|esenciales|necessari)|rifiut|senza accettare|rejeitar|recusar",
-  "weiger|afwijzen|alleen (noodzakelijk|functione)|avvisa|neka|endast nödvändiga|afvis|avvis|avslå|kun nødvendige",
-  "hylkää|vain välttämättöm|odrzu|odmítnout|elutasít|reddet|отклонить|拒否|拒绝|拒絕|거부",
+  "rechazar|descartar|denegar|sin aceptar|s[oó]lo .*(necesarias|esenciales|necessari)|rifiut|senza accettare|rejeitar|recusar",
+  "weiger|wijs af|afwijzen|alleen (noodzakelijk|functione)|avvisa|neka|endast nödvändiga|afvis|avvis|avslå|kun nødvendige",
+  "hylkää|vain välttämättöm|odrzu|odmawiam|odmítnout|elutasít|reddet|отклонить|拒否|拒绝|拒絕|거부",
 );
 
 /** "Reject and subscribe" leads to a checkout. */
 export const NOT_FREE = anyOf("subscri|\\bpay\\b|abonn|suscrib|abbona");
 
 export const ACCEPT = anyOf(
-  "^(yes,? )?(i )?(accept|agree|allow|consent|understand|got it|ok(ay)?$)",
+  "^(yes,? )?(i )?(accept|agree|allow|consent|understand|got it|(that's )?(ok(ay)?|fine)$)",
   "akzeptieren|zustimmen|einverstanden|accepte|aceptar|accett|aceitar|akkoord|godkänn|godta|hyväksy|akceptuj|принять|同意|동의",
 );
 

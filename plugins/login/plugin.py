@@ -64,7 +64,12 @@ def sign_in() -> Outcome:
             raise Failure(failure.code, f"{failure.message}; {hint}", failure.needs) from None
         raise
     here = page.current().url
-    state = f"Signed in as {attempt.settings.username}" if attempt.steps else "Already signed in"
+    if attempt.steps:
+        state = f"Signed in as {attempt.settings.username}"
+    elif attempt.settings.signed_in or screen.offers_sign_out():
+        state = "Already signed in"
+    else:
+        state = "The site asked for no sign-in"
     return Outcome(f"{state}, at {here}", data={"url": here, "steps": attempt.steps})
 
 

@@ -11,7 +11,7 @@ def words(pattern: str) -> re.Pattern[str]:
 
 
 ENTER = r"(sign|log) ?-?(in|on)|anmelden|einloggen|se connecter|connexion|iniciar sesi[oó]n|accedi|entrar|inloggen"
-SIGN_IN = words(rf"^({ENTER})\b")
+SIGN_IN = words(rf"^({ENTER}|continue with)\b")
 SIGN_IN_PAGE = words(rf"{ENTER}|\bsso\b|/auth|/session|two.?(factor|step)|2fa|mfa|otp|verif")
 SIGN_OUT = words(r"^((sign|log) ?-?(out|off)|abmelden|(se )?d[eé]conne|cerrar sesi[oó]n|uitloggen)")
 SSO = words(

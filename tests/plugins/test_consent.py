@@ -17,6 +17,11 @@ def banner(text, *labels, attributes=""):
 BANNERS = {
     "unnamed": (banner(WORDS, "Accept all", "Reject all"), "Reject all"),
     "named": (banner("Cookies?", "OK", "No thanks", attributes="class=CookieBar"), "No thanks"),
+    "named, with no word of cookies": (
+        banner("May we enable some services?", "That's ok", "I decline", attributes="id=cookie-notice"),
+        "I decline",
+    ),
+    "a dialog that only mentions them": (banner("Cookie time!", "Yum", "Deny", attributes="role=dialog"), "Deny"),
     "only necessary": (
         banner(WORDS, "Accept all cookies", "Accept only necessary", attributes="role=dialog"),
         "Accept only necessary",

@@ -108,10 +108,16 @@ def test_finds_the_way_to_the_provider(plugin, world, door):
     assert world.signed_in
 
 
-@pytest.mark.parametrize("inside", ["<a href=/out>Log out</a>", "<input type=email aria-label=Newsletter>"])
-def test_already_signed_in(plugin, world, inside):
+@pytest.mark.parametrize(
+    ("inside", "said"),
+    [
+        ("<a href=/out>Log out</a>", "Already signed in"),
+        ("<input type=email aria-label=News>", "The site asked for no"),
+    ],
+)
+def test_already_signed_in(plugin, world, inside, said):
     world.signed_in, world.inside = True, inside
-    assert plugin.do("login_sign_in").content.startswith("Already signed in")
+    assert plugin.do("login_sign_in").content.startswith(said)
 
 
 def test_a_wrong_password_is_sent_once(plugin, world):
