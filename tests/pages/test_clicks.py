@@ -3,6 +3,7 @@
 import pytest
 
 from tests.pages.parts import button, gap
+from tests.support import Response
 
 # Notes every click in the document, so that a click which lands beside `#it` shows too.
 WATCH = """<script>
@@ -186,3 +187,20 @@ def test_a_button_that_removes_itself_when_pressed_counts_as_clicked(host, serve
     visit("<button onmousedown=\"note('pressed'); this.remove()\">Go</button>")
     host.do("click", target="text=Go")
     assert server.notes == ["pressed"]
+
+
+def test_an_icon_that_vanishes_while_its_hover_image_loads(host, server, visit):
+    svg = "<svg xmlns='http://www.w3.org/2000/svg' width='20' height='20'/>"
+    server.route("/plain.svg", Response(svg, type="image/svg+xml"))
+    server.route("/hover.svg", Response(svg, type="image/svg+xml", delay=0.1, headers={"Cache-Control": "max-age=60"}))
+    style = "#it { content: url(/plain.svg); height: 20px } #it:hover { content: url(/hover.svg) }"
+    visit(f"{WATCH}<style>{style}</style><p style='margin: 100px'><span id=it></span></p>")
+    host.do("click", target="#it")
+    assert server.notes == ["it"]
+
+
+def test_a_tab_that_is_a_frame_around_its_link(host, server, visit):
+    link = '<a id="it" href="#" style="display: block; padding: 5px">2</a>'
+    visit(f'{WATCH}<div role="tab" style="float: left; border: 1px solid">{link}</div>')
+    host.do("click", target="role=tab")
+    assert server.notes == ["it"]

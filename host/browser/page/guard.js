@@ -3,7 +3,7 @@
 
 import { ask } from "./channel.js";
 import { isSecret } from "./secrets.js";
-import { elementAt, focusedElement } from "./tree.js";
+import { elementAt, focusedElement, shadowOf } from "./tree.js";
 
 const PRESSES = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
 const OTHER_INPUT = `keydown keypress keyup beforeinput textInput paste wheel dragstart dragenter dragover drop
@@ -35,9 +35,10 @@ function onEvent(event) {
   if (!accepts || !(event instanceof MouseEvent) || !PRESSES.includes(event.type)) return;
   if (outcome === "unseen") {
     const [first] = event.composedPath();
-    const hit =
-      (first instanceof Element && accepts(first)) || accepts(elementAt({ x: event.clientX, y: event.clientY }));
-    outcome = hit ? "hit" : "missed";
+    const hit = first instanceof Element ? first : null;
+    // Seen from here, the path of an event ends at the host of a closed shadow tree.
+    const inner = hit && shadowOf(hit) ? elementAt({ x: event.clientX, y: event.clientY }) : null;
+    outcome = accepts(hit) || (inner && accepts(inner)) ? "hit" : "missed";
   }
   if (outcome === "missed") stop(event);
 }

@@ -39,6 +39,9 @@ function reaches(target) {
   };
 }
 
+/** @param {DOMRect} box */
+const area = (box) => box.width * box.height;
+
 /** @param {Element[]} surfaces @param {(hit: Element | null) => boolean} accepts @returns {{ point?: Point, cover?: Element }} */
 function findSpot(surfaces, accepts) {
   let nested;
@@ -60,11 +63,28 @@ function findSpot(surfaces, accepts) {
         const control = isFrame(hit) ? hit : controlAround(hit);
         if (!control || control === surface || !holds(surface, control) || surface instanceof HTMLLabelElement)
           return { point };
+        // A tab or a card may be little more than a frame around its link.
+        if (area(control.getBoundingClientRect()) > 0.7 * area(box)) return { point };
         nested ??= point;
       }
     }
   }
   return { point: nested, cover };
+}
+
+/**
+ * When a list pops up under the resting pointer, jQuery UI's autocomplete spends the next move on the item
+ * that was there. So the pointer crosses a neighbour first, as a hand does. Returns how far below that is, or 0.
+ * @param {Point} point
+ */
+function approach({ x, y }) {
+  const item = elementAt({ x, y })?.closest("ul > li");
+  const list = item?.parentElement;
+  if (!item || !list?.matches(":hover") || item.matches(":hover")) return 0;
+  if (getComputedStyle(list).position !== "absolute" || list.querySelector("ul")) return 0;
+  const { top, bottom } = item.getBoundingClientRect();
+  const across = [top - 3, bottom + 3].find((edge) => elementAt({ x, y: edge })?.closest("li")?.parentElement === list);
+  return across === undefined ? 0 : across - y;
 }
 
 /** Names the whole banner or dialog, not the paragraph of it that was hit. @param {Element} target @param {Element | undefined} cover */
@@ -112,7 +132,7 @@ export function aim({ id, at, press, still, fresh }) {
   // What lands on a frame or on a disabled control fires no event in this document.
   const hit = press && elementAt(point);
   if (hit && !isFrame(hit) && !hit.closest(":disabled, embed, object")) expectPress(accepts);
-  return { point, scrolled, subject: briefOf(target) };
+  return { point, scrolled, approach: press ? approach(point) : 0, subject: briefOf(target) };
 }
 
 /** Maps a frame's viewport onto this one's, through any scaling and rotation above it. @param {Element} owner */

@@ -65,6 +65,8 @@ pub(super) struct Aim {
     pub point: Point,
     pub subject: String,
     pub scrolled: bool,
+    /// A place for the pointer to cross on its way.
+    pub via: Option<Point>,
 }
 
 /// Documents that get no input for now. Dropping it lets them have input again.
@@ -132,6 +134,10 @@ impl Turn {
                 let above = self.documents_above(&aim.document);
                 let shield =
                     self.shield(|document| above.iter().any(|each| Arc::ptr_eq(each, document))).await;
+                if let Some(via) = aim.via {
+                    let crossing = self.channel.send_for(mouse(DispatchMouseEventType::MouseMoved, via));
+                    self.deliver(vec![crossing], &aim.document).await?;
+                }
                 // Chromium holds a move back until the next frame, unless a press is right behind it.
                 let mut events = vec![mouse(DispatchMouseEventType::MouseMoved, aim.point)];
                 for count in 1..=click.count {
@@ -173,6 +179,8 @@ impl Turn {
         struct Aimed {
             point: Point,
             scrolled: bool,
+            #[serde(default)]
+            approach: f64,
             subject: Option<Brief>,
         }
         // What covers the target may be open only because the pointer still rests on it.
@@ -191,7 +199,7 @@ impl Turn {
             "still": !attempt.is_last,
         });
         let guard = Shield(vec![node.document.clone()]);
-        let Aimed { mut point, mut scrolled, subject } = self.on(&node, "aim", request).await?;
+        let Aimed { mut point, mut scrolled, approach, subject } = self.on(&node, "aim", request).await?;
         let mut frame = &node.document.frame;
         for parent in &above {
             let through: Aimed =
@@ -208,7 +216,9 @@ impl Turn {
         }
         guard.keep();
         let subject = subject.map(|subject| self.describe(&node.document, &subject)).unwrap_or_default();
-        Ok(Aim { document: node.document, point, subject, scrolled })
+        let via =
+            (approach != 0.0 && attempt.number == 0).then_some(Point { y: point.y + approach, ..point });
+        Ok(Aim { document: node.document, point, subject, scrolled, via })
     }
 
     /// Shields the documents that the scope does not cover, and those that `also` picks.
