@@ -20,7 +20,7 @@ DOWNLOADS = {
     "script": "<button onclick=\"setTimeout(() => location = '/export', 200)\">Export</button>",
     "hidden frame": "<iframe id=sink hidden></iframe><button onclick=\"sink.src = '/export'\">Export</button>",
     "blob": """<button onclick="fetch('/export').then(response => response.blob()).then(blob => Object.assign(
-        document.createElement('a'), {href: URL.createObjectURL(blob), download: 'report.csv'}).click())">Export</button>""",
+        document.createElement('a'), {href: window.URL.createObjectURL(blob), download: 'report.csv'}).click())">Export</button>""",
 }
 
 

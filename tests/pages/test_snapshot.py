@@ -192,3 +192,12 @@ def test_a_diff_holds_the_change_alone(host, visit):
 def test_a_very_deep_tree(visit):
     deep = "let at = document.body; for (let n = 0; n < 900; n++) at = at.appendChild(document.createElement('div'))"
     assert "Bottom" in visit(f"<body><script>{deep}; at.textContent = 'Bottom'</script>")
+
+
+@pytest.mark.parametrize(
+    "entries", ["<ul id=list><li>Ada<li>Bo</ul>", "<div id=list><div>Ada</div><div>Bo</div><div>Cy</div></div>"]
+)
+def test_entries_whose_container_has_the_listener(host, server, visit, entries):
+    page = visit(f"{entries}<script>list.addEventListener('click', event => note(event.target.textContent))</script>")
+    host.do("click", target=page.ref("Bo"))
+    assert server.notes == ["Bo"]

@@ -34,8 +34,8 @@ export const squash = (text) =>
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim();
 
-/** @param {string} text @param {number} length */
-export const clip = (text, length) => (text.length > length ? `${text.slice(0, length)}…` : text);
+/** The mark tells the host that the cut may have split a secret. It shows as an ellipsis. @param {string} text @param {number} length */
+export const clip = (text, length) => (text.length > length ? `${text.slice(0, length)}\ufdd0` : text);
 
 /** @param {Element} element */
 export function isEditor(element) {

@@ -41,6 +41,8 @@ interface Item {
   children: Item[];
   /** Set on what gets a ref. */
   element?: Element;
+  /** The element that it stands for, in case it turns out to need a ref. */
+  source?: Element;
   /** Whether it, or anything below it, can be acted on. */
   acts?: boolean;
 }

@@ -303,7 +303,10 @@ function revealListeners() {
     if (kind === "scroll") {
       watchesScroll = true;
       apply(listen, target, ["scroll", onScroll, { capture: true, passive: true }]);
-    } else apply(listen, target, [TOKEN + kind, affirm]);
+    } else {
+      apply(listen, target, [TOKEN + kind, affirm]);
+      apply(listen, target, [`${TOKEN}any`, affirm]);
+    }
   };
   for (const [kind, types] of Object.entries(LISTENER_KINDS)) {
     for (const type of types) {

@@ -5,7 +5,6 @@ import {
   CONTROL_ROLES,
   clip,
   contentOf,
-  hintOf,
   labelOf,
   NAMED_BY_CONTENT,
   nameOf,
@@ -15,10 +14,11 @@ import {
   words,
 } from "./aria.js";
 import { listens } from "./channel.js";
+import { dropRepeatedName, foldCell, foldRow, item, LONGEST_NAME, shareListener, tidy } from "./fold.js";
 import { elementOf, idOf } from "./refs.js";
 import { extentOf, isPane, rootPane } from "./scroll.js";
 import { isSecret } from "./secrets.js";
-import { frameIds, isFolded, isVisible, shownChildren } from "./tree.js";
+import { frameIds, isFolded, shownChildren } from "./tree.js";
 import { Viewport } from "./viewport.js";
 
 /** Roles that get a ref though they are no controls, since reads and hovers aim at them. */
@@ -28,14 +28,10 @@ const SILENT = words(
   "list paragraph rowgroup separator text document strong emphasis code time term definition caption",
 );
 const ONLY_IF_NAMED = words("figure form group img region");
-const LONGEST_NAME = 200;
 const LONGEST_VALUE = 1000;
 const LISTED_OPTIONS = 25;
 
 /** @typedef {{ cursor: string, shown: boolean, muted: boolean, overflows: boolean }} Inherited */
-
-/** @param {string} role @param {string} [text] @returns {Item} */
-const item = (role, text = "") => ({ role, name: "", text, states: [], children: [] });
 
 /** Collects siblings, joining neighbouring text into one item. */
 class Siblings {
@@ -113,11 +109,12 @@ class Walk {
       element instanceof SVGTextElement ||
       (!display.startsWith("inline") && display !== "contents");
     const gap = display === "inline" || display === "contents" ? "" : " ";
-    if (breaks) out.add();
+    const before = breaks ? out.add().length : 0;
     out.text += gap;
     this.children(element, style, here, out);
     out.text += gap;
-    if (breaks) out.add();
+    const only = breaks && out.add().length === before + 1 ? out.items[before] : undefined;
+    if (only?.role === "text") only.source = element;
   }
 
   /**
@@ -143,6 +140,7 @@ class Walk {
   line(element, role, style, here, traits) {
     const isControl = CONTROL_ROLES.has(role);
     const line = item(role);
+    line.source = element;
     const name = CELL_ROLES.has(role) || role === "row" ? "" : nameOf(element, role);
     line.name = clip(name, LONGEST_NAME);
     line.states = [...statesOf(element, role), ...traits];
@@ -157,7 +155,13 @@ class Walk {
     }
     const actsInside = line.children.some((child) => child.acts);
     line.acts ||= actsInside;
-    if (role === "generic" && isDelegate(element, line, actsInside, here.cursor)) return line.children;
+    const mayShare =
+      traits.join() === "clickable" && !/^(row|listitem|img|heading|canvas)$/.test(role) && !CELL_ROLES.has(role);
+    if (mayShare && shareListener(element, line, here.cursor === "pointer")) {
+      if (role === "generic") return line.children;
+      line.states = line.states.filter((state) => state !== "clickable");
+      if (!ADDRESSED.has(role)) line.element = undefined;
+    }
     if (role === "row") return foldRow(line);
     if (CELL_ROLES.has(role)) return foldCell(element, line, actsInside);
     if (NAMED_BY_CONTENT.has(role) && name === line.name) dropRepeatedName(line);
@@ -170,20 +174,14 @@ function traitsOf(element, cursor, parentCursor) {
   if (element === document.body || element === document.documentElement) return [];
   const ownCursor = cursor === parentCursor ? "" : cursor;
   if (element.getAttribute("draggable") === "true" || /^(move|grab|.*-resize)$/.test(ownCursor)) return ["draggable"];
-  if (element.hasAttribute("ondrop") || (listens(element, "drop") && !listens(element, "key"))) return ["droppable"];
+  // One question settles it for the many elements that have no listener at all.
+  const hears = (/** @type {string} */ kind) => isHeeded && listens(element, kind);
+  const isHeeded = listens(element, "any");
+  if (element.hasAttribute("ondrop") || (hears("drop") && !hears("key"))) return ["droppable"];
   const inline =
     element.hasAttribute("onclick") || element.hasAttribute("onmousedown") || element.hasAttribute("ondblclick");
   const focusable = element.getAttribute("tabindex") === "0" && !element.hasAttribute("role");
-  return ownCursor === "pointer" || inline || focusable || listens(element, "click") ? ["clickable"] : [];
-}
-
-/** A listener on a large container serves what is inside it. @param {Element} element @param {Item} line @param {boolean} actsInside @param {string} cursor */
-function isDelegate(element, line, actsInside, cursor) {
-  if (line.states.join() !== "clickable" || cursor === "pointer") return false;
-  if (line.children.length === 0) return !isVisible(element);
-  return (
-    line.children.length > 6 || (actsInside && (listens(element, "key") || line.children.every((child) => child.acts)))
-  );
+  return ownCursor === "pointer" || inline || focusable || hears("click") ? ["clickable"] : [];
 }
 
 /** @param {Element} pane */
@@ -210,82 +208,6 @@ function describeField(element, line) {
     line.children = [item("options", labels.join(" | ") + (more > 0 ? ` | … ${more} more` : ""))];
   }
   return !element.hasAttribute("aria-valuenow") || element instanceof HTMLInputElement;
-}
-
-/** @param {Item} line @returns {string} */
-const flatText = (line) => [line.name, line.text, ...line.children.map(flatText)].filter(Boolean).join(" ");
-
-/** @param {Element} element @param {Item} cell @param {boolean} actsInside */
-function foldCell(element, cell, actsInside) {
-  if (!actsInside && !cell.children.some((child) => child.role === "table")) {
-    cell.text = cell.children.map(flatText).join(" ");
-    cell.children = [];
-  }
-  for (const span of ["colspan", "rowspan"]) {
-    const count = Number(element.getAttribute(span));
-    if (count > 1) cell.states.push(`${span}=${count}`);
-  }
-  return [cell];
-}
-
-/** Neighbouring plain cells share a line. @param {Item} row */
-function foldRow(row) {
-  const cells = row.children;
-  if (cells.length > 0 && cells.every((cell) => cell.role === "columnheader")) row.states.unshift("header");
-  row.children = [];
-  /** @type {string[]} */
-  let run = [];
-  const endRun = () => {
-    const text = run.join(" | ").trim();
-    if (row.children.length === 0) row.text = text;
-    else if (text) row.children.push(item("cell", text));
-    run = [];
-  };
-  for (const cell of cells) {
-    if (!cell.element && cell.children.length === 0) {
-      run.push([cell.text.replaceAll("|", "\\|"), ...cell.states.map((state) => `[${state}]`)].join(" ").trim());
-      continue;
-    }
-    endRun();
-    const bare = CELL_ROLES.has(cell.role) && !cell.element && cell.states.length === 0 && cell.children.length === 1;
-    row.children.push(...(bare ? cell.children : [cell]));
-  }
-  endRun();
-  return row.element || row.children.length > 0 || /[^| ]/.test(row.text) ? [row] : [];
-}
-
-/** Content that the name spells out already needs no lines, unless it can be acted on. @param {Item} line */
-function dropRepeatedName(line) {
-  const bare = (/** @type {string} */ text) => text.replaceAll(" ", "");
-  const name = bare(line.name);
-  line.children = line.children.filter((child) => child.acts || !name.includes(bare(flatText(child))));
-  const [only] = line.children;
-  if (line.role === "heading" && only?.name === line.name) line.name = "";
-}
-
-/** @param {Element} element @param {Item} line @returns {Item[]} */
-function tidy(element, line) {
-  if (line.children[0]?.role === "text" && line.children[0].text === line.name) line.children.shift();
-  const [first] = line.children;
-  if (first?.role === "text" && !line.text && (line.children.length === 1 || line.role === "listitem")) {
-    line.children.shift();
-    const asName =
-      line.role === "generic" && !line.name && first.text.length <= LONGEST_NAME && line.states.join() === "clickable";
-    line[asName ? "name" : "text"] = first.text;
-  }
-  const empty = !line.name && !line.text && line.children.length === 0;
-  if (!line.element) {
-    if (empty) return [];
-    if (line.role === "listitem" && !line.text && line.children.length === 1 && line.states.length === 0)
-      return line.children;
-  } else if (
-    !line.name &&
-    (empty || (CONTROL_ROLES.has(line.role) && contentOf(element) !== null) || isSecret(element))
-  ) {
-    const hint = hintOf(element);
-    if (hint) line.states.push(hint);
-  }
-  return [line];
 }
 
 /** @typedef {[number, string, string, string[], number | null, string, string | null]} Line Depth, role, name, states, id, text, frame. */

@@ -171,7 +171,7 @@ impl Driver {
                     .chain(&mut element.value)
                     .chain(attributes)
                 {
-                    turn.secrets.redact_in_place(text);
+                    *text = turn.redact(std::mem::take(text));
                 }
                 Element { reference, ..element }
             };
@@ -193,7 +193,7 @@ impl Driver {
                 turn.search("rows", target, within, json!({ "columns": columns }), limit).await?;
             let row = |(reference, mut values): (String, Vec<Option<String>>)| {
                 for text in values.iter_mut().flatten() {
-                    turn.secrets.redact_in_place(text);
+                    *text = turn.redact(std::mem::take(text));
                 }
                 Row { reference, values }
             };

@@ -216,7 +216,7 @@ impl Turn {
 
     fn render(&self, document: &Document, Line(_, role, name, states, id, text, _): &Line) -> Vec<String> {
         // A page's text must not pass for a ref.
-        let shown = |text: &str| self.secrets.redact(text).replace("[ref=", "[ref ");
+        let shown = |text: &str| self.redact(text.to_owned()).replace("[ref=", "[ref ");
         let mut head = format!("- {}", shown(role));
         if !name.is_empty() {
             let _ = write!(head, " {}", Value::from(shown(name)));

@@ -26,6 +26,9 @@ pub(super) const IMPATIENT: Duration = Duration::from_millis(1500);
 /// Kept back from the deadline, so that a wait which ends can still say what was in the way.
 const MARGIN: Duration = Duration::from_millis(100);
 
+/// Where the page script cut a text short.
+const CUT: char = '\u{fdd0}';
+
 pub(super) struct Turn {
     pub caller: Arc<Caller>,
     pub live: Arc<Live>,
@@ -161,7 +164,15 @@ impl Turn {
         Instant::now().checked_add(time).map_or(last, |end| end.min(last))
     }
 
+    /// Text from the page, fit to be shown.
     pub fn redact(&self, mut text: String) -> String {
+        if text.contains(CUT) {
+            let parts = text.split_inclusive(CUT).map(|part| match part.strip_suffix(CUT) {
+                Some(start) => self.secrets.redact_start(start) + "…",
+                None => part.to_owned(),
+            });
+            text = parts.collect();
+        }
         self.secrets.redact_in_place(&mut text);
         text
     }
@@ -182,7 +193,7 @@ impl Turn {
         let name = Some(&brief.name).filter(|name| !name.is_empty());
         let name =
             name.map(|name| format!(" {}", Value::from(self.redact(name.clone())))).unwrap_or_default();
-        format!("{}{name} [ref=e{}]", brief.role, self.reference(document, brief.id))
+        format!("{}{name} [ref=e{}]", self.redact(brief.role.clone()), self.reference(document, brief.id))
     }
 
     /// What keeps the tab from answering, if anything does.

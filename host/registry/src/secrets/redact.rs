@@ -53,6 +53,16 @@ impl Secrets {
         Cow::Owned(redacted)
     }
 
+    /// Redacts the start of a text whose rest was cut off, perhaps in the middle of a value. As much goes as
+    /// could be part of one, whether it is or not, so that the result confirms no guess.
+    pub fn redact_start(&self, start: &str) -> String {
+        let mut text = self.redact(start).into_owned();
+        let longest = self.iter().map(|secret| secret.value.len()).max().unwrap_or(0);
+        let safe = text.rfind(CLOSE).map_or(0, |at| at + CLOSE.len());
+        text.truncate(text.floor_char_boundary(text.len().saturating_sub(longest)).max(safe));
+        text
+    }
+
     /// Redacts a text in place, and says whether it changed.
     pub fn redact_in_place(&self, text: &mut String) -> bool {
         match self.redact(text) {

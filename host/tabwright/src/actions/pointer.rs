@@ -87,7 +87,8 @@ async fn drag(context: Context, Drag { from, to }: Drag) -> Outcome {
     let dragged = context.browser.drag(&from, &to).await?;
     let point = |(x, y): (f64, f64)| json!({"x": x, "y": y});
     let path = json!({"from_coordinates": point(dragged.from), "to_coordinates": point(dragged.to)});
-    Ok(report(format!("Dragged {} to {}", *from, *to), dragged.effects)?.with_metadata(path))
+    let ends = dragged.effects.subject.clone().unwrap_or_default();
+    Ok(report(format!("Dragged {ends}"), dragged.effects)?.with_metadata(path))
 }
 
 /// Scroll the page or target's pane, by pages (default 1) or pixels.
