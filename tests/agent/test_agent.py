@@ -64,9 +64,10 @@ def test_a_bad_reply_runs_nothing_and_is_explained(cli, server, other_server):
     page = server.page("<button onclick='note(1)'>Go</button>")
     fenced = f"Here you are:\n```json\n{json.dumps({'actions': DONE})}\n```"
     half_right = [{"click": {"target": "text=Go"}}, {"navigat": {"url": page}}]
-    model = ScriptedModel(other_server, "I would click it.", [], half_right, fenced)
+    model = ScriptedModel(other_server, "I would click it.", [], half_right, '{"actions": [{"cl', fenced)
     assert cli("agent", "Go.", "--url", page, *model.flags).returncode == 0
-    assert "JSON" in model.prompts[1] and 'did you mean "navigate"' in model.prompts[3]
+    assert "cut off" in model.prompts[4]
+    assert "was not JSON" in model.prompts[1] and 'did you mean "navigate"' in model.prompts[3]
     assert server.notes == []
 
 

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 from tests.mcp.support import Stdio, text
-from tests.support import ROOT
+from tests.support import BINARY, ROOT
 
 SERVER = [sys.executable, str(ROOT / "tests/mcp/notes_server.py")]
 NOTES = f"[toolsets.notes]\ncommand = {json.dumps(SERVER[0])}\nargs = {json.dumps(SERVER[1:])}\n"
@@ -46,3 +46,11 @@ def test_a_toolset_over_http(home, start_host):
                 assert start_host(env={"FAR_TOKEN": "abc"}).do("far_whoami").content == "Bearer abc"
             finally:
                 process.kill()
+
+
+def test_a_host_that_is_its_own_toolset_starts_once(home, start_host, server):
+    own = f'command = {json.dumps(str(BINARY))}\nargs = ["mcp"]\npass_env = ["TABWRIGHT_HOME", "TABWRIGHT_BROWSER"]'
+    (home / "config.toml").write_text(f"[toolsets.inner]\n{own}")
+    host = start_host()
+    assert "Inside" in host.do("inner_navigate", url=server.page("Inside")).content
+    assert host.fails("inner_inner_tabs")["code"] == "unknown-action"

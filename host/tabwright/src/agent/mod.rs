@@ -7,7 +7,7 @@ mod recording;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tabwright_registry::{ActionResult, ActionSpec, Code, Failure, shortened};
+use tabwright_registry::{ActionResult, ActionSpec, Code, Failure, quoted, shortened};
 
 use self::history::History;
 pub use self::model::{Model, ModelConfig};
@@ -128,7 +128,10 @@ fn read(reply: &str) -> Result<(String, Vec<Value>), String> {
         (memory.unwrap_or_default(), steps)
     });
     found.filter(|(_, steps)| !steps.is_empty()).ok_or_else(|| {
-        let reply = tabwright_registry::quoted(reply);
+        if reply.contains('{') && serde_json::from_str::<Value>(reply).is_err_and(|error| error.is_eof()) {
+            return "The reply was cut off, so nothing ran. Keep it shorter.".to_owned();
+        }
+        let reply = quoted(reply);
         format!(r#"The reply {reply} was not JSON like {{"memory": "…", "actions": [one or more]}}, so nothing ran."#)
     })
 }

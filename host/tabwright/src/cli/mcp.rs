@@ -1,6 +1,7 @@
 //! `tabwright mcp`
 
 use std::collections::BTreeSet;
+use std::io::IsTerminal;
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::process::ExitCode;
 
@@ -42,7 +43,12 @@ pub async fn run(args: Args) -> Outcome {
     let reloads = args.watch.start(&host);
     let serve = async {
         match args.http {
-            None => stdio::serve(Server { session: host.session(), reloads }).await?,
+            None => {
+                if std::io::stdin().is_terminal() {
+                    say("This waits for an MCP client to speak. `tabwright doctor` shows how to set one up.");
+                }
+                stdio::serve(Server { session: host.session(), reloads }).await?;
+            }
             Some(address) => {
                 let allowed = Allowed { hosts: args.http_host, origins: args.http_origin };
                 serve_http(&host, reloads, address, allowed).await?;

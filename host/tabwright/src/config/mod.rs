@@ -131,7 +131,9 @@ impl Config {
             return Err(Code::Invalid.because(why).about(file.display()));
         }
         let mut config = Self { file: file.clone(), ..toml::from_str(source).map_err(mistake)? };
-        let executable = config.browser.executable.iter_mut().filter(|path| path.components().count() > 1);
+        let servers = config.toolsets.values_mut().flat_map(|toolset| &mut toolset.command);
+        let executable =
+            config.browser.executable.iter_mut().chain(servers).filter(|path| path.components().count() > 1);
         let paths = config.workspace.iter_mut().chain(&mut config.uploads).chain(&mut config.browser.profile);
         paths.chain(executable).chain(&mut config.audit.file).for_each(|path| *path = beside(&file, path));
         Ok(config)

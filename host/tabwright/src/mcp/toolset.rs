@@ -1,6 +1,7 @@
 //! Other MCP servers' tools, as actions.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -24,12 +25,15 @@ const CALL_TIMEOUT: Duration = Duration::from_secs(120);
 /// What a server's process inherits. The rest of our environment can hold secrets and model keys.
 const INHERITED: [&str; 8] = ["HOME", "LANG", "LOGNAME", "PATH", "SHELL", "TERM", "TMPDIR", "USER"];
 
+/// Set for a server's process. If that is Tabwright on the same config, it would start itself without end.
+const NESTED: &str = "TABWRIGHT_IN_TOOLSET";
+
 /// A `[toolsets.NAME]` section: an MCP server whose tools join the registry.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ToolsetConfig {
     /// The program to start, for a server on stdio.
-    pub command: Option<String>,
+    pub command: Option<PathBuf>,
     /// Its arguments.
     pub args: Vec<String>,
     /// Variables to set for it.
@@ -127,15 +131,18 @@ impl Toolset {
     async fn connect(&self, lifecycle: ClientLifecycleMode) -> Result<Connection, Failure> {
         let config = &self.config;
         let connection = match (&config.command, &config.url) {
+            (Some(_), None) if std::env::var_os(NESTED).is_some() => {
+                return Err(self.failure("this host is itself a toolset, and starts no others"));
+            }
             (Some(program), None) => {
                 let mut command = tokio::process::Command::new(program);
                 command.args(&config.args).env_clear().kill_on_drop(true);
                 for name in INHERITED.into_iter().chain(config.pass_env.iter().map(String::as_str)) {
                     command.envs(std::env::var_os(name).map(|value| (name, value)));
                 }
-                command.envs(&config.env);
+                command.env(NESTED, "1").envs(&config.env);
                 let child = TokioChildProcess::new(command)
-                    .map_err(|error| self.failure(format!("cannot start {program}: {error}")))?;
+                    .map_err(|error| self.failure(format!("cannot start {}: {error}", program.display())))?;
                 ().serve_with_lifecycle(child, lifecycle).await
             }
             (None, Some(url)) => {
