@@ -105,13 +105,23 @@ def test_a_profile_keeps_a_login_and_no_profile_keeps_none(start_host, server, t
     assert "[]" in start_host().do("navigate", url=show_cookies(server)).view
 
 
-def test_login_keeps_even_a_session_cookie(home, start_host, server, tmp_path):
-    # A real window, drawn on no screen.
-    (home / "config.toml").write_text('[browser]\nargs = ["--ozone-platform=headless"]')
-    page = server.page("In", "/in", headers={"Set-Cookie": "user=ann"})
-    command = [BINARY, "login", page, "--profile", tmp_path / "kept"]
-    done = subprocess.run(command, input="\n", env=environment(home), capture_output=True, text=True, timeout=120)
-    assert done.returncode == 0 and f"--profile {tmp_path / 'kept'}" in done.stdout, done.stderr
-    (home / "config.toml").unlink()
-    assert "[user=ann]" in start_host("--profile", tmp_path / "kept").do("navigate", url=show_cookies(server)).view
+@pytest.mark.parametrize("ending", ["enter", "window"])
+def test_login_keeps_even_a_session_cookie(home, start_host, server, tmp_path, ending):
+    page, profile = server.page("In", "/in", headers={"Set-Cookie": "user=ann"}), tmp_path / "kept"
+    # A real window, drawn on no screen, with a port through which to close it as the user would.
+    switches = ["--browser-arg=--ozone-platform=headless", "--browser-arg=--remote-debugging-port=0"]
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    command = [BINARY, "login", page, "--profile", profile, *switches]
+    with subprocess.Popen(command, env=environment(home), text=True, **pipes) as login:
+        try:
+            assert "close the window" in login.stderr.readline()
+            if ending == "window":
+                window = Running(int((profile / "DevToolsActivePort").read_text().split()[0]), server)
+                [tab] = [tab["id"] for tab in window.get("list") if tab["type"] == "page"]
+                urllib.request.urlopen(f"{window.url}/json/close/{tab}").close()
+            said, _ = login.communicate("\n" if ending == "enter" else "", timeout=60)
+        finally:
+            login.kill()
+    assert login.returncode == 0 and f"--profile {profile}" in said
+    assert "[user=ann]" in start_host("--profile", profile).do("navigate", url=show_cookies(server)).view
     assert len(server.hits("/in")) == 1
