@@ -1,8 +1,6 @@
 """Browsers that outlive a run: one attached with --cdp-url, and a profile kept by --profile and `login`."""
 
 import json
-import os
-import shutil
 import socket
 import socketserver
 import subprocess
@@ -13,6 +11,7 @@ from contextlib import suppress
 import pytest
 
 from tests.support import BINARY, Response, Server, environment, eventually
+from tests.support.browser import running_browser
 
 
 class Running:
@@ -31,20 +30,11 @@ class Running:
 
 @pytest.fixture(scope="module")
 def running(tmp_path_factory):
-    names = ["chromium", "google-chrome", "chromium-browser"]
-    program = os.environ.get("TABWRIGHT_BROWSER") or next(filter(None, map(shutil.which, names)))
-    profile = tmp_path_factory.mktemp("profile")
-    flags = ["--headless", "--no-sandbox", "--remote-debugging-port=0", f"--user-data-dir={profile}"]
-    flags += ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
     with Server() as site:
         own = site.page("<title>Mine</title>", "/mine", headers={"Set-Cookie": "user=ann"})
-        with subprocess.Popen([program, *flags, own], stderr=subprocess.DEVNULL) as process:
-            try:
-                port = profile / "DevToolsActivePort"
-                eventually(lambda: port.exists() and port.read_text() and site.hits("/mine"), timeout=60)
-                yield Running(int(port.read_text().split()[0]), site)
-            finally:
-                process.terminate()
+        with running_browser(tmp_path_factory.mktemp("profile"), own) as port:
+            eventually(lambda: site.hits("/mine"))
+            yield Running(port, site)
 
 
 def show_cookies(server):

@@ -151,7 +151,11 @@ def test_redaction_does_not_confirm_a_guess(rig):
     """The plugin is on the other server, whose secret is `elsewhere` alone."""
     rig.visit("<textarea></textarea>", rig.other)
     guesses = f"{TOKEN} meant-for-the-oth…"
-    typing = [["input.fill", "textarea", guesses], ["page.find", "textarea"], ["input.click", f"text={guesses} >> nth=x"]]
+    typing = [
+        ["input.fill", "textarea", guesses],
+        ["page.find", "textarea"],
+        ["input.click", f"text={guesses} >> nth=x"],
+    ]
     filing = [["files.write", "guess", guesses], ["files.read", "guess"]]
     asking = [["page.find", "a", f"{guesses}["], ["network.fetch", "GET", f"/?{guesses}"]]
     seen = rig["roamer"].sees(*typing, *filing, *asking)

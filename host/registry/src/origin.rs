@@ -131,6 +131,16 @@ impl OriginPattern {
         };
         hosts.iter().flat_map(|host| schemes.iter().map(move |scheme| rule(host, scheme))).collect()
     }
+
+    /// The same set in the syntax of the web's `URLPattern`.
+    pub fn url_patterns(&self) -> Vec<String> {
+        let any_port = if self.ports == Ports::Any { ":*" } else { "" };
+        let pattern = |rule: String| match rule.split_once('[').and_then(|(_, rest)| rest.split_once(']')) {
+            Some((address, _)) => rule.replace(address, &address.replace(':', "\\:")) + any_port,
+            None => rule + any_port,
+        };
+        self.bypass_rules().into_iter().map(pattern).collect()
+    }
 }
 
 impl Ports {

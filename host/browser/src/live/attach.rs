@@ -242,6 +242,7 @@ impl Live {
             ..Default::default()
         };
         channel.post(unbuffered);
+        self.cut_off_sockets(channel);
         for (source, world_name) in
             [(&self.scripts.hook, None), (&self.scripts.isolated, Some(self.scripts.token.clone()))]
         {

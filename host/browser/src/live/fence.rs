@@ -8,13 +8,16 @@ use chromiumoxide::cdp::browser_protocol::network::{
     ErrorReason, ResourceType, SetBypassServiceWorkerParams,
 };
 use chromiumoxide::cdp::browser_protocol::{fetch, target};
-use serde::Deserialize;
+use chromiumoxide::types::MethodId;
+use chromiumoxide::{Command, Method};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use tabwright_registry::{Code, OriginPattern};
 use tokio::time::Instant;
 use url::Url;
 
 use super::{Live, State};
-use crate::cdp::Notice;
+use crate::cdp::{Channel, Notice};
 use crate::scope::{matches_any, outside};
 use crate::{Event, Options, Result, Scope};
 
@@ -43,6 +46,23 @@ struct Request {
     url: String,
 }
 
+/// The bindings' form of this command lacks `offline` for each rule.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Conditions {
+    matched_network_conditions: Vec<Value>,
+}
+
+impl Method for Conditions {
+    fn identifier(&self) -> MethodId {
+        "Network.emulateNetworkConditionsByRule".into()
+    }
+}
+
+impl Command for Conditions {
+    type Response = Value;
+}
+
 impl Options {
     /// Checks a URL against the session's allowlist.
     pub fn require_allowed(&self, url: &Url) -> Result<()> {
@@ -59,6 +79,20 @@ impl Options {
 impl Live {
     pub(super) async fn enforce_allowlist(&self) -> Result<()> {
         if self.session.options.allowlist.is_empty() { Ok(()) } else { self.intercept(None).await }
+    }
+
+    /// Interception sees no WebSockets, and a browser that we attached to has no proxy of ours. What is left
+    /// is to take a document offline for all other origins.
+    pub(super) fn cut_off_sockets(&self, channel: &Channel) {
+        let options = &self.session.options;
+        if options.allowlist.is_empty() || options.attach.as_ref().is_none_or(|endpoint| endpoint.isolated) {
+            return;
+        }
+        let rule = |pattern: String, offline| json!({ "urlPattern": pattern, "offline": offline, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1 });
+        let listed =
+            options.allowlist.iter().flat_map(OriginPattern::url_patterns).map(|each| rule(each, false));
+        let rules = listed.chain([rule(String::new(), true)]).collect();
+        channel.post(Conditions { matched_network_conditions: rules });
     }
 
     /// On the browser's own channel this covers every tab, popup and worker from its first request.
