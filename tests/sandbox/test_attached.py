@@ -37,6 +37,18 @@ def test_a_page_from_the_back_forward_cache_stays_unread(attached):
     assert "Balance" not in attached["caged"].sees(["input.click", "button"], ["sleep", 200], ["page.content", "text"])
 
 
+def test_a_page_from_that_cache_works_with_its_frames(attached):
+    frames = [attached.other.page(f"<button onclick='note({n})'>Inner{n}</button>", cross_site=bool(n)) for n in (0, 1)]
+    attached.visit("Public" + "".join(f'<iframe src="{frame}"></iframe>' for frame in frames))
+    attached.visit("Elsewhere", attached.other)
+    attached.host.do("go_back")
+    attached.host.do("click", target="text=Inner0")
+    attached.host.do("click", target="text=Inner1")
+    assert attached.other.notes == [0, 1]
+    seen = attached["caged"].sees(["page.content", "text"])
+    assert "Public" in seen and "Inner" not in seen
+
+
 @pytest.mark.parametrize("send", ["fetch('http:LOOT')", "new WebSocket('ws:LOOT')"])
 def test_the_allowlist(cdp_url, start_host, server, other_server, send):
     host = start_host("--cdp-url", cdp_url, "--allow-origin", server.origin)

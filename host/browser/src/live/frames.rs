@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use chromiumoxide::cdp::browser_protocol::page::GetFrameTreeParams;
+use chromiumoxide::cdp::js_protocol::runtime;
 use serde::Deserialize;
 use tokio::time::Instant;
 
@@ -178,7 +179,14 @@ impl Live {
                     Navigation::Started { at: Instant::now(), loader, same_document, on_network: false };
                 state.frame_on(channel, &frame_id)?.navigation = Some(started);
             }
-            "Page.frameNavigated" => self.on_commit(state, channel, fields()?.frame)?,
+            "Page.frameNavigated" => {
+                let event = fields()?;
+                match event.r#type.as_str() {
+                    "BackForwardCacheRestore" => self.on_restore(state, channel, &event.frame.id),
+                    _ => state.remove_frames_under(&event.frame.id),
+                }
+                self.on_commit(state, channel, event.frame)?;
+            }
             "Page.navigatedWithinDocument" => {
                 let event = fields()?;
                 state.end_navigation(&event.frame_id, |each| {
@@ -231,8 +239,18 @@ impl Live {
         Some(())
     }
 
+    /// Only a browser that we attached to has a back-forward cache. A page from it does not report its worlds
+    /// again, and its frames in other processes have attached by now.
+    fn on_restore(self: &Arc<Self>, state: &mut State, channel: &Channel, tab: &str) {
+        state.forget_worlds(channel);
+        let is_attached = |id: &String| state.sessions.values().any(|root| root == id);
+        state.frames.retain(|id, frame| frame.tab != tab || frame.main_world.is_some() || is_attached(id));
+        channel.post(runtime::DisableParams::default());
+        channel.post(runtime::EnableParams::default());
+        self.learn_frames(channel);
+    }
+
     fn on_commit(&self, state: &mut State, channel: &Channel, info: FrameInfo) -> Option<()> {
-        state.remove_frames_under(&info.id);
         let frame = state.frame_on(channel, &info.id)?;
         frame.navigation = None;
         frame.parent = info.parent_id.or(frame.parent.take());
