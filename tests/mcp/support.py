@@ -28,7 +28,7 @@ def desk(features: str = "") -> Path:
     subprocess.run(
         command, cwd=ROOT / "tests/mcp/desk", env={**os.environ, "CARGO_TARGET_DIR": str(target)}, check=True
     )
-    return shutil.copy(target / "wasm32-wasip2/release/desk.wasm", target / f"desk{features}.wasm")
+    return Path(shutil.copy(target / "wasm32-wasip2/release/desk.wasm", target / f"desk{features}.wasm"))
 
 
 def text(result: dict[str, Any]) -> str:

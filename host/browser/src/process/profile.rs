@@ -82,6 +82,8 @@ impl Profile {
             ("net", "network_prediction_options", json!(2)),
             // The built-in viewer cannot be read, so a PDF is a download.
             ("plugins", "always_open_pdf_externally", json!(true)),
+            // Closing the last window drops session cookies, unless this is 1: "continue where you left off".
+            ("session", "restore_on_startup", json!(if self.temporary { 5 } else { 1 })),
         ] {
             if let Value::Object(group) = preferences.entry(group).or_insert_with(|| json!({})) {
                 group.insert(key.to_owned(), value);
