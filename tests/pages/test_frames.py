@@ -3,7 +3,7 @@
 import pytest
 
 from tests.pages.parts import attachment, button, frame, gap, png_size, srcdoc
-from tests.support import eventually
+from tests.support import Response, eventually
 
 FORM = f"""<h2>Payment</h2><p>Total 42 euros</p>
 {button("Pay", "width: 40px; height: 20px; padding: 0")}
@@ -153,3 +153,13 @@ def test_a_frame_that_its_own_button_removes(host, server, visit):
     visit(banner + "<script>onmessage = () => document.querySelector('iframe').remove()</script>")
     host.do("click", target="text=Dismiss")
     eventually(lambda: "Dismiss" not in host.snapshot())
+
+
+def test_what_a_frames_message_makes_its_parent_load(host, server, visit):
+    server.route("/paid", Response("Thank you", delay=0.2))
+    frame = server.page("<button onclick=\"parent.postMessage('paid', '*')\">Pay</button>", cross_site=True)
+    visit(
+        f"""<iframe src="{frame}"></iframe><p id="out"></p>
+        <script>onmessage = async () => out.textContent = await (await fetch("/paid")).text()</script>"""
+    )
+    assert "Thank you" in host.do("click", target="text=Pay").view

@@ -201,3 +201,13 @@ def test_entries_whose_container_has_the_listener(host, server, visit, entries):
     page = visit(f"{entries}<script>list.addEventListener('click', event => note(event.target.textContent))</script>")
     host.do("click", target=page.ref("Bo"))
     assert server.notes == ["Bo"]
+
+
+def test_a_dialog_that_is_closed_by_fading_out_is_not_there(host, server, visit):
+    page = visit(
+        """<div style="position: fixed; inset: 0; opacity: 0; pointer-events: none"><p>Sure?</p><button>Save</button></div>
+        <button onclick="note('saved')">Save</button>"""
+    )
+    assert "Sure?" not in page
+    host.do("click", target="text=Save")
+    assert server.notes == ["saved"]

@@ -216,3 +216,8 @@ def test_keys_edit_and_move_the_focus(host, visit):
     for keys in ("Control+a", "Backspace", "Tab", "x", "Shift+Tab", "y"):
         host.do("send_keys", keys=keys)
     assert host.js("[one.value, two.value]") == ["y", "x"]
+
+
+def test_a_field_that_passes_its_text_on_as_code_editors_do(host, visit):
+    visit("<div><textarea oninput=\"code.textContent += value; value = ''\"></textarea><pre id=code></pre></div>")
+    assert "let x = 1" in host.do("input", target="textarea", text="let x = 1").view

@@ -183,7 +183,11 @@ export function statesOf(element, role) {
   for (const name of ["readonly", "required", "multiple"]) {
     if (element.hasAttribute(name) || aria(name) === "true") states.push(name);
   }
-  if (aria("invalid") === "true" || element.matches(":user-invalid")) states.push("invalid");
+  if (aria("invalid") === "true" || element.matches(":user-invalid")) {
+    // The browser shows this in a bubble, outside the page. It may quote the value.
+    const objection = "validationMessage" in element && !isSecret(element) && squash(String(element.validationMessage));
+    states.push(objection ? `invalid=${JSON.stringify(clip(objection, 200))}` : "invalid");
+  }
   for (const bound of ["min", "max"]) {
     const value = element.getAttribute(bound) ?? aria(`value${bound}`);
     if (value) states.push(`${bound}=${clip(squash(value), 20)}`);
@@ -200,10 +204,11 @@ export const controlAround = (element) =>
 export function hintOf(element) {
   const image = element instanceof HTMLImageElement ? element : element.querySelector("img");
   const address = element.getAttribute("href") ?? image?.getAttribute("src")?.split("/").pop();
-  const id = element.getAttribute("id") || element.getAttribute("name");
+  const [id, name] = [element.getAttribute("id"), element.getAttribute("name")];
   const classes = squash(element.getAttribute("class") ?? element.firstElementChild?.getAttribute("class") ?? "");
   const hint =
     (id && `#${id}`) ||
+    (name && `name=${name}`) ||
     (classes && `.${classes.replaceAll(" ", ".")}`) ||
     address ||
     element.getAttribute("fill") ||

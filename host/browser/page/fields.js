@@ -155,13 +155,20 @@ export function readBack({ id, text, clear }) {
   const bare = (/** @type {string} */ each) => each.split("\n").map(squash).filter(Boolean).join("\n");
   const same = isBox(field) ? content === expected : bare(content) === bare(expected);
   const essence = (/** @type {string} */ each) => each.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
+  // Code editors and fields for tags empty themselves into what is around them.
+  const start = essence(text).slice(0, 20);
+  const isPassedOn = () =>
+    start !== "" &&
+    ancestors(field)
+      .slice(1, 4)
+      .some((each) => essence(each.textContent).includes(start));
   const focused = focusedElement();
   return {
     same,
     content: contentOf(field),
     focused: focused === field,
     cut: essence(content).length < essence(expected).length,
-    ignored: !same && (content === before || content === "") && essence(content) !== essence(expected),
+    ignored: !same && (content === before || content === "") && essence(content) !== essence(expected) && !isPassedOn(),
   };
 }
 

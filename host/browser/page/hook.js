@@ -66,6 +66,7 @@ function begin(load) {
   round = { root: cause, pending: 0, load, watched: false };
   // Again each time, since `document.open` drops the window's listeners.
   for (const type of INPUT_EVENTS) apply(listen, window, [type, onInput, { capture: true, passive: true }]);
+  on(window, "message", onEcho);
 }
 
 /** @param {Event} event */
@@ -75,8 +76,8 @@ function onInput(event) {
   cause = round.root;
 }
 
-/** Scrolling and what it reveals are reported a frame later, with no link to their cause. */
-function onScroll() {
+/** Scrolling, what it reveals and a frame's message come a little later, with no link to their cause. */
+function onEcho() {
   cause = round && now() - round.root.since < LONGEST_TIMER ? round.root : null;
 }
 
@@ -302,7 +303,7 @@ function revealListeners() {
   const mark = (target, kind) => {
     if (kind === "scroll") {
       watchesScroll = true;
-      apply(listen, target, ["scroll", onScroll, { capture: true, passive: true }]);
+      apply(listen, target, ["scroll", onEcho, { capture: true, passive: true }]);
     } else {
       apply(listen, target, [TOKEN + kind, affirm]);
       apply(listen, target, [`${TOKEN}any`, affirm]);
@@ -329,7 +330,7 @@ function revealListeners() {
   wrapClass("IntersectionObserver", (create, args) => {
     watchesScroll = true;
     wrap(args, "0", (callback, self, given) => {
-      onScroll();
+      onEcho();
       return apply(callback, self, given);
     });
     return create();

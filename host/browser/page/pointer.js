@@ -183,6 +183,8 @@ export function aimThrough({ frame, point }) {
   }
   const hit = elementAt(here());
   if (hit !== owner) throw coveredBy(owner, hit ?? undefined);
+  // The frame may pass the news of the input on to this document.
+  begin();
   return { point: here(), scrolled };
 }
 

@@ -106,8 +106,14 @@ export function focusedElement() {
 export const isFrame = (element) =>
   element.localName === "iframe" || element.localName === "frame" || frameIds.has(element);
 
-/** Whether the box cuts all its content off, as a folded panel does. @param {Element} element @param {CSSStyleDeclaration} style */
+/** Whether it is closed though displayed: faded out, or cut off like a folded panel. @param {Element} element @param {CSSStyleDeclaration} style */
 export function isFolded(element, style) {
+  // A field may be transparent under its styled stand-in, and what is fading in is not closed.
+  if (style.opacity === "0" && style.pointerEvents === "none" && !("labels" in element)) {
+    return !element
+      .getAnimations()
+      .some(({ effect }) => effect instanceof KeyframeEffect && effect.getKeyframes().at(-1)?.opacity !== "0");
+  }
   if (style.overflow === "visible" || style.display === "inline" || style.display === "contents") return false;
   if (element === document.body || element === document.documentElement || !(element instanceof HTMLElement))
     return false;
@@ -143,10 +149,11 @@ export function isVisible(element) {
   const style = getComputedStyle(element);
   if (style.visibility !== "visible" || (style.display !== "contents" && !element.checkVisibility())) return false;
   if (boxesOf(element).length === 0) return false;
+  let escapes = false;
   for (const each of ancestors(element)) {
     const eachStyle = getComputedStyle(each);
-    if (isFolded(each, eachStyle)) return false;
-    if (eachStyle.position === "fixed" || eachStyle.position === "absolute") break;
+    if ((!escapes || eachStyle.opacity === "0") && isFolded(each, eachStyle)) return false;
+    escapes ||= eachStyle.position === "fixed" || eachStyle.position === "absolute";
   }
   return true;
 }

@@ -177,6 +177,9 @@ fn unreachable(url: &Url, error: &str, status: Option<u16>) -> Failure {
         "ERR_ABORTED" => "the server sent no page to show".into(),
         "ERR_NAME_NOT_RESOLVED" => "no server has that name; check the address".into(),
         "ERR_CONNECTION_REFUSED" => "nothing listens there; check the address and the port".into(),
+        "ERR_INVALID_AUTH_CREDENTIALS" => {
+            "the server asks for a user name and a password (status 401)".into()
+        }
         "ERR_HTTP_RESPONSE_CODE_FAILURE" => {
             format!("the server answered with status {} and no page", status.unwrap_or_default())
         }

@@ -164,6 +164,9 @@ impl Turn {
                     // Telling where the press landed has ended the guard.
                     Some(Landed::Hit) => {
                         guard.keep();
+                        for parent in &above {
+                            self.quiet(parent).await?;
+                        }
                         Ok(aim)
                     }
                     None => Ok(aim),

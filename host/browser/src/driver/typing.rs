@@ -285,12 +285,10 @@ impl Turn {
         }
         let read = self.on::<ReadBack>(node, "readBack", json!({ "text": text, "clear": clear })).await;
         let Some(read) = unless_outcome(read)?.filter(|read| !read.same) else { return Ok(()) };
-        // A field for tags empties itself when one is complete.
-        let ends_tag = text.ends_with([',', ';', ' ']);
         let refusal = match &prepared.too_long {
             _ if !read.focused => None,
             Some(too_long) if read.cut => Some(too_long.as_str()),
-            _ => (read.ignored && !ends_tag).then_some("did not accept the text, and was left as it was"),
+            _ => read.ignored.then_some("did not accept the text, and was left as it was"),
         };
         if let Some(refusal) = refusal {
             self.restore(node).await?;
