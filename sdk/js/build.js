@@ -11,6 +11,16 @@ import { build } from "esbuild";
 const sdk = fileURLToPath(new URL(".", import.meta.url));
 const [entry = "", output = ""] = process.argv.slice(2);
 const wit = mkdtempSync(join(tmpdir(), "tabwright-wit-"));
+let jsSource = "";
+
+/** QuickJS names a line of the bundle, which the author never sees. @param {string} message */
+function withSources(message) {
+  const lines = jsSource.split("\n");
+  return message.replace(/^: /, "").replace(/componentize-qjs:user\.js:(\d+):\d+/g, (_, number) => {
+    const file = lines.slice(0, number).findLast((line) => line.startsWith("// "));
+    return `${file?.slice(3)}: ${lines[number - 1]?.trim().slice(0, 120)}`;
+  });
+}
 
 try {
   const contents = `import "./src/globals.ts"; export { default as actions } from ${JSON.stringify(resolve(entry))};`;
@@ -25,10 +35,10 @@ try {
   });
   cpSync(join(sdk, "world.wit"), join(wit, "world.wit"), { dereference: true });
   cpSync(join(sdk, "wit"), join(wit, "deps", "plugin"), { recursive: true, dereference: true });
-  const jsSource = bundle.outputFiles.map((file) => file.text).join("");
+  jsSource = bundle.outputFiles.map((file) => file.text).join("");
   writeFileSync(output, (await componentize({ witPath: wit, jsSource, sync: true })).component);
 } catch (error) {
-  console.error(error instanceof Error ? error.message : error);
+  console.error(error instanceof Error ? withSources(error.message) : error);
   process.exitCode = 1;
 } finally {
   rmSync(wit, { recursive: true });

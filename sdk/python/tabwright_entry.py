@@ -1,9 +1,12 @@
 """The module that componentize-py turns into a component: the exports, over the author's plugin.py."""
 
+import ast
 import importlib
 import json
 import sys
 import traceback
+from contextlib import suppress
+from pathlib import Path
 
 from componentize_py_types import Err
 from tabwright_plugin import Failure, Plugin
@@ -11,12 +14,26 @@ from wit_world import exports
 from wit_world.exports import actions
 from wit_world.imports import types
 
-# A component holds only the modules that were imported while it was built, and these load on first use.
-ENCODINGS = ("ascii", "cp1252", "idna", "latin_1", "utf_8_sig", "utf_16")
-for module in ("_strptime", "unicodedata", *(f"encodings.{name}" for name in ENCODINGS)):
-    importlib.import_module(module)
 
-declared = getattr(importlib.import_module("plugin"), "plugin", None)
+def import_ahead(folder: Path) -> None:
+    """A component holds only the modules that were imported while it was built, so nothing can be lazy."""
+    encodings = ("ascii", "cp1252", "idna", "latin_1", "utf_8_sig", "utf_16")
+    names = ["_strptime", "unicodedata", *(f"encodings.{name}" for name in encodings)]
+    for module in list(sys.modules.values()):
+        file = Path(getattr(module, "__file__", None) or "")
+        for node in ast.walk(ast.parse(file.read_bytes())) if file.is_relative_to(folder) else ():
+            if isinstance(node, ast.Import):
+                names += [alias.name for alias in node.names]
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                names += [f"{node.module}.{alias.name}" for alias in node.names]
+    for name in names:
+        with suppress(ImportError):
+            importlib.import_module(name)
+
+
+source = importlib.import_module("plugin")
+import_ahead(Path(source.__file__ or "").parent)
+declared = getattr(source, "plugin", None)
 if not isinstance(declared, Plugin):
     raise TypeError('plugin.py must declare `plugin = Plugin("name", ...)`')
 plugin: Plugin = declared

@@ -4,8 +4,8 @@ import re
 import shlex
 
 import pytest
-from tests.operator.test_registry import registry  # noqa: F401 (a fixture)
 
+from tests.operator.test_registry import registry  # noqa: F401 (a fixture)
 from tests.plugins.building import LANGUAGES
 from tests.support import ROOT
 

@@ -125,8 +125,13 @@ class Plugin:
         extra = None
         if outcome.data is not None or outcome.metadata is not None:
             extra = to_json({"data": outcome.data, "metadata": outcome.metadata})
-        attachments = list(outcome.attachments)
-        return wit.Outcome(outcome.content, outcome.content_once, outcome.long_term_memory, attachments, extra)
+        content, memory, extra = map(_whole, (outcome.content, outcome.long_term_memory, extra))
+        return wit.Outcome(content, outcome.content_once, memory, list(outcome.attachments), extra)
+
+
+def _whole(text: str | None) -> str | None:
+    """JSON from a site can hold half of a surrogate pair, on which the bindings trap."""
+    return text and text.encode(errors="replace").decode()
 
 
 def _output_schema(returned: Any) -> object:

@@ -1,6 +1,5 @@
 """The conformance plugin. Its twins in the other languages do exactly the same."""
 
-import time
 from dataclasses import dataclass
 from typing import Literal
 
@@ -62,7 +61,10 @@ def fail(how: Literal["own", "native", "host", "caught"]) -> list[object]:
 @plugin.action(timeout_ms=60_000)
 def facts() -> list[object]:
     """Uses context."""
-    context.progress("halfway", 0.5)
+    import time
+    from statistics import mean  # Nothing else imports it, and it must still be in the component.
+
+    context.progress("halfway", mean([0, 1]))
     before = context.time_left()
     time.sleep(0.02)
     return [context.settings(Settings).greeting, 30 < context.time_left() < before]
