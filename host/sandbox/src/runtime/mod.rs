@@ -21,6 +21,8 @@ use crate::limits;
 const MODULES_PER_CALL: u32 = 200;
 const TABLES_PER_CALL: u32 = 16;
 const MEMORIES_PER_CALL: u32 = 4;
+const WARM_SLOTS: u32 = 8;
+const RESIDENT_BYTES: usize = 4 << 20;
 /// Imports run on the guest's stack, above whatever the guest has used of it.
 const HOST_STACK_BYTES: usize = 3 << 20;
 
@@ -55,7 +57,14 @@ impl Runtime {
             .total_memories(calls * MEMORIES_PER_CALL)
             .max_core_instance_size(8 << 20)
             .max_component_instance_size(16 << 20)
-            .pagemap_scan(Enabled::Auto);
+            .max_unused_warm_slots(WARM_SLOTS);
+        // Where the kernel can list the pages that a call wrote, resetting those in place spares the
+        // next call a fault for each. Elsewhere it would mean rewriting all that is kept.
+        if PoolingAllocationConfig::is_pagemap_scan_available() {
+            pool.pagemap_scan(Enabled::Yes)
+                .linear_memory_keep_resident(RESIDENT_BYTES)
+                .table_keep_resident(64 << 10);
+        }
         let mut config = Config::new();
         config
             .allocation_strategy(pool)
