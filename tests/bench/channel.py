@@ -45,6 +45,7 @@ class Channel:
         assert self._child.stdin and self._child.stdout
         self._input, self._output = self._child.stdin, self._child.stdout.fileno()
         self._end = end
+        self.limit = STEP_LIMIT
         self._buffer = bytearray()
         self._ids = count(1)
         self.process = psutil.Process(self._child.pid)
@@ -54,7 +55,7 @@ class Channel:
         self._input.flush()
 
     def receive(self) -> Any:
-        deadline, searched = time.monotonic() + STEP_LIMIT, 0
+        deadline, searched = time.monotonic() + self.limit, 0
         while (length := self._buffer.find(self._end, searched)) < 0:
             searched = len(self._buffer)
             if not select.select([self._output], [], [], max(0, deadline - time.monotonic()))[0]:

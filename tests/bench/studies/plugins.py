@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
-from tests.support import BINARY, Server, environment
+from tests.support import BINARY, ROOT, Server, environment
 
 from .. import pages
 from ..lab import Lab, run
@@ -41,7 +41,8 @@ def build(lab: Lab, language: str, name: str, source: str | None = None) -> Path
             shutil.copy(probe, folder / name / source)
         run(BINARY, "plugin", "build", name, cwd=folder)
 
-    return lab.once(name, probe.read_text() if probe else language, make) / name / f"{name}.wasm"
+    contract = "".join(file.read_text() for file in sorted(ROOT.glob("wit/*.wit")))
+    return lab.once(name, contract + (probe.read_text() if probe else ""), make) / name / f"{name}.wasm"
 
 
 def probe(lab: Lab, language: str) -> Path:

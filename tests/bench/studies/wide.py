@@ -10,7 +10,7 @@ from tests.support import Server
 
 from .. import interfaces as ways
 from .. import pages as own
-from ..channel import STEP_LIMIT, Failed
+from ..channel import Failed
 from ..documents import documents
 from ..lab import Lab
 from ..measuring import Cell, NewCell
@@ -87,7 +87,7 @@ def play(act: ways.Act, url: str, new_cell: NewCell, more: Callable[[int], Scrip
             print(f"  {title}: {error!s:.300}", file=sys.stderr)
             return ""
         except TimeoutError:
-            cells[title].failure = f"over {STEP_LIMIT} s"
+            cells[title].failure = "no answer"
             raise
         cells[title].samples.append(milliseconds)
         rounds.samples.append(milliseconds)
@@ -124,6 +124,7 @@ def pages(lab: Lab, new_cell: NewCell) -> str:
             print(f"  {title}", file=sys.stderr)
             with closing(Tabwright(lab)) as tool:
                 tool.start()
+                tool.channel.limit *= 5
                 tool.navigate("about:blank")
                 columns[title] = {**play(ways.over_mcp(tool.client), url, new_cell), "Host PSS, MB": tool.megabytes()}
     return grid("Through `mcp`, ms", columns)
