@@ -186,3 +186,17 @@ def test_only_openai_is_asked_for_strict_mode(cli, other_server, name, strict):
     [question] = model.questions
     assert question.request.json()["response_format"]["json_schema"].get("strict", False) == strict
     assert jsonschema.Draft202012Validator(question.schema).is_valid({"memory": "", "actions": DONE}) != strict
+
+
+def test_a_secret_reaches_the_page_but_no_model_log_or_saved_step(cli, home, server, other_server):
+    (home / "config.toml").write_text(f'[secrets.pin]\nenv = "PIN"\norigins = ["{server.origin}"]')
+    page = server.page(
+        "<input aria-label=Pin oninput='echo.textContent = this.value' onchange='note(this.value)'><p id=echo>"
+    )
+    typed = {"input": {"target": "label=Pin", "text": "<secret>pin</secret>", "submit": True}}
+    model = ScriptedModel(other_server, [typed], [{"extract": {}}], DONE)
+    flags = ["--url", page, "--save", home / "steps.jsonl", *model.flags]
+    done = cli("agent", "Enter my pin, k7-unguessed.", *flags, env={"PIN": "k7-unguessed"})
+    assert (done.returncode, server.notes) == (0, ["k7-unguessed"]), done.stderr
+    assert "<secret>pin</secret>" in model.questions[0].system
+    assert "k7-unguessed" not in "".join([*model.prompts, done.stderr, (home / "steps.jsonl").read_text()])

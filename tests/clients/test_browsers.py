@@ -10,6 +10,7 @@ from contextlib import suppress
 
 import pytest
 
+from tests.mcp.support import OTHER_TOKEN, TOKEN, call, http_server
 from tests.support import BINARY, Response, Server, environment, eventually
 from tests.support.browser import running_browser
 
@@ -46,9 +47,16 @@ def test_attaching_uses_the_login_and_leaves_the_users_tab(running, start_host, 
     url = running.url if scheme == "http" else running.get("version")["webSocketDebuggerUrl"]
     host = start_host("--cdp-url", url)
     assert "/mine" in host.do("tabs").content
-    assert "user=ann" in host.do("navigate", url=show_cookies(running.site), new_tab=True).view
+    assert "user=ann" in host.do("navigate", url=show_cookies(running.site)).view
     assert host.close() == 0
-    assert running.site.url("/mine") in running.tabs()
+    eventually(lambda: running.tabs() == [running.site.url("/mine")])
+
+
+def test_tokens_on_one_attached_browser_see_nothing_of_its_user(running, home):
+    with http_server("--cdp-url", running.url, home=home) as (url, _):
+        assert "[]" in call(url, TOKEN, "navigate", url=show_cookies(running.site))
+        assert not any(path in call(url, OTHER_TOKEN, "tabs") for path in ["/mine", "/show"])
+    eventually(lambda: running.tabs() == [running.site.url("/mine")])
 
 
 @pytest.mark.parametrize("scheme", ["http", "ws"])

@@ -1,5 +1,6 @@
 """The test plugin, and the two transports of `tabwright mcp` with no SDK in between."""
 
+import http.client
 import itertools
 import json
 import os
@@ -9,14 +10,16 @@ import shutil
 import subprocess
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from tests.support import BINARY, ROOT, environment
 
 TOKEN, OTHER_TOKEN = "first-0123456789abcdef", "second-0123456789abcdef"
+META = {"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}}
 HELLO = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
 
 
@@ -106,3 +109,29 @@ def http_server(*args: str | Path, home: Path, tokens: str = f"{TOKEN},{OTHER_TO
         finally:
             process.terminate()
             process.communicate(timeout=60)
+
+
+def send(
+    url: str, token: str | None, tool: str = "find_actions", /, headers: dict[str, str] | None = None, **arguments: Any
+) -> http.client.HTTPConnection:
+    """Starts one stateless call, and returns its connection."""
+    params = {"name": tool, "arguments": arguments, "_meta": META}
+    headers = {
+        "Content-Type": "application/json",
+        "Accept": "application/json, text/event-stream",
+        "MCP-Protocol-Version": "2026-07-28",
+        "Mcp-Method": "tools/call",
+        "Mcp-Name": tool,
+        **({"Authorization": f"Bearer {token}"} if token is not None else {}),
+        **(headers or {}),
+    }
+    connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=90)
+    connection.request(
+        "POST", "/mcp", json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}), headers
+    )
+    return connection
+
+
+def call(url: str, token: str, tool: str, /, **arguments: Any) -> str:
+    with closing(send(url, token, tool, **arguments)) as connection:
+        return text(json.loads(re.findall(r"\{.*\}", connection.getresponse().read().decode())[-1])["result"])

@@ -1,47 +1,19 @@
 """Streamable HTTP: who may call, what they share, and the protocol's own conformance suite."""
 
-import http.client
 import json
 import re
 import subprocess
 from contextlib import closing
-from urllib.parse import urlsplit
 
 import pytest
 
-from tests.mcp.support import OTHER_TOKEN, TOKEN, http_server, text
+from tests.mcp.support import META, OTHER_TOKEN, TOKEN, call, http_server, send
 from tests.support import ROOT, Response, eventually
-
-META = {"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}}
-
-
-def send(url, token, tool="find_actions", /, headers=None, **arguments):
-    """Starts one stateless call, and returns its connection."""
-    params = {"name": tool, "arguments": arguments, "_meta": META}
-    headers = {
-        "Content-Type": "application/json",
-        "Accept": "application/json, text/event-stream",
-        "MCP-Protocol-Version": "2026-07-28",
-        "Mcp-Method": "tools/call",
-        "Mcp-Name": tool,
-        **({"Authorization": f"Bearer {token}"} if token is not None else {}),
-        **(headers or {}),
-    }
-    connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=90)
-    connection.request(
-        "POST", "/mcp", json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}), headers
-    )
-    return connection
 
 
 def status(url, token, **headers):
     with closing(send(url, token, headers=headers)) as connection:
         return connection.getresponse().status
-
-
-def call(url, token, tool, /, **arguments):
-    with closing(send(url, token, tool, **arguments)) as connection:
-        return text(json.loads(re.findall(r"\{.*\}", connection.getresponse().read().decode())[-1])["result"])
 
 
 def test_only_a_known_token_gets_in(http_url):
