@@ -94,3 +94,11 @@ def test_the_audit_log_can_be_moved_or_turned_off(cli, home, tmp_path):
     assert json.loads((tmp_path / "log.jsonl").read_text())["name"] == "done"
     (home / "config.toml").write_text("[audit]\ndisabled = true")
     assert cli("run", stdin=step).returncode == 0 and not (home / "data/audit.jsonl").exists()
+
+
+def test_no_log_level_shows_a_secret(cli, start_host, server):
+    cli("secret", "set", "token", "--origin", server.origin, stdin=VALUE)
+    host = start_host(env={"TABWRIGHT_LOG": "trace"})
+    host.do("navigate", url=server.page("<input oninput='note(this.value)'>"))
+    host.do("input", target="input", text="<secret>token</secret>")
+    assert server.notes == [VALUE] and VALUE not in host.stderr

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.mcp.support import OTHER_TOKEN, TOKEN, http_server
+from tests.mcp.test_http import call
 from tests.sandbox.rig import ACTION, Probe, write_probe
 from tests.support import Response
 
@@ -128,3 +130,14 @@ def test_a_start_url_cannot_pick_the_current_origin(start_host, tmp_path, server
     host = start_host("--plugin", lure, "--plugin", honest, "--approve")
     assert Probe(host, "lure").step(["page.content", "text"])["code"] == "wrong-page" and not server.requests
     assert Probe(host, "honest").gets("page.content", "text").strip() == "Private"
+
+
+def test_files_do_not_cross_between_isolated_sessions(home, tmp_path):
+    plugin = write_probe(tmp_path / "notes.wasm", "files")
+    with http_server("--plugin", plugin, "--approve", home=home) as (url, _):
+
+        def names(token, *first):
+            return str(call(url, token, "notes_do", calls=[*first, ["files.names"]], backwards=True))[::-1]
+
+        assert "mine.txt" in names(TOKEN, ["files.write", "mine.txt", "x"])
+        assert "mine.txt" in names(TOKEN) and "mine.txt" not in names(OTHER_TOKEN)

@@ -1,6 +1,6 @@
 //! One call of an action: what it is given, and what its imports may reach.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -75,6 +75,8 @@ pub struct Call<'a> {
     pub params: &'a Value,
     /// The session's browser, with its secrets and its allowlist.
     pub browser: &'a Browser,
+    /// Where its `files` are, for a session that must not share the installation's.
+    pub files: Option<PathBuf>,
     /// Who hears of it.
     pub observer: Arc<dyn Observer>,
 }
@@ -90,6 +92,7 @@ pub(crate) struct Access {
     pub browser: Browser,
     storage: Option<Folder>,
     files: Option<Folder>,
+    session_files: Option<PathBuf>,
 }
 
 impl Access {
@@ -106,6 +109,7 @@ impl Access {
             browser: call.browser.clone(),
             storage: None,
             files: None,
+            session_files: call.files.clone(),
         }
     }
 
@@ -124,23 +128,28 @@ impl Access {
 
     pub fn storage(&mut self) -> Result<&mut Folder, Failure> {
         self.require(Permission::Storage)?;
-        let folder = self.storage.take().unwrap_or_else(|| self.folder("storage", limits::STORAGE_BYTES));
+        let folder = self
+            .storage
+            .take()
+            .unwrap_or_else(|| Folder::new(self.place(None, "storage"), limits::STORAGE_BYTES));
         Ok(self.storage.insert(folder))
     }
 
     pub fn files(&mut self) -> Result<&mut Folder, Failure> {
         self.require(Permission::Files)?;
-        let folder = self.files.take().unwrap_or_else(|| self.folder("files", limits::FILES_BYTES));
+        let folder = self.files.take().unwrap_or_else(|| {
+            Folder::new(self.place(self.session_files.as_deref(), "files"), limits::FILES_BYTES)
+        });
         Ok(self.files.insert(folder))
     }
 
     /// Under `origin:current` each origin has its own, or one site's data could be carried to the next.
-    fn folder(&self, kind: &str, quota: usize) -> Folder {
+    fn place(&self, root: Option<&Path>, kind: &str) -> PathBuf {
         let part = match &self.current {
             Some(origin) => Digest::of(origin.to_string().as_bytes()).to_string(),
             None => "all".to_owned(),
         };
-        Folder::new(self.setup.folder.join(FORMAT).join(part).join(kind), quota)
+        root.unwrap_or(&self.setup.folder).join(FORMAT).join(part).join(kind)
     }
 
     pub fn require(&self, permission: Permission) -> Result<(), Failure> {

@@ -175,7 +175,7 @@ impl Host {
             endpoint.isolated = true;
         }
         let sessions = config.workspace.as_ref().unwrap_or(&config.home.data).join("sessions");
-        self.open(options, Workspace::new(&sessions.join(uuid::Uuid::new_v4().to_string())))
+        self.open(options, Workspace::isolated(&sessions.join(uuid::Uuid::new_v4().to_string())))
     }
 
     fn open(&self, options: Options, workspace: Workspace) -> Session {

@@ -39,6 +39,8 @@ impl From<Error> for Failure {
 }
 
 struct Connection {
+    /// A secret crosses the protocol key by key, where no redaction finds it, so then nothing is traced.
+    has_secrets: bool,
     outgoing: mpsc::UnboundedSender<String>,
     /// `None` once the connection is closed.
     waiting: Mutex<Option<HashMap<u64, oneshot::Sender<Answer>>>>,
@@ -86,9 +88,13 @@ struct Complaint {
 }
 
 impl Channel {
-    pub fn new(outgoing: mpsc::UnboundedSender<String>) -> Self {
-        let connection =
-            Connection { outgoing, waiting: Mutex::new(Some(HashMap::new())), next_id: 1.into() };
+    pub fn new(outgoing: mpsc::UnboundedSender<String>, has_secrets: bool) -> Self {
+        let connection = Connection {
+            outgoing,
+            waiting: Mutex::new(Some(HashMap::new())),
+            next_id: 1.into(),
+            has_secrets,
+        };
         Self { connection: Arc::new(connection), session: None }
     }
 
@@ -103,7 +109,7 @@ impl Channel {
 
     /// Like `send`, where only a part of the response matters. The bindings are older than the browser.
     pub fn send_for<T, C: Command>(&self, command: C) -> Reply<T> {
-        let Connection { outgoing, waiting, next_id } = &*self.connection;
+        let Connection { outgoing, waiting, next_id, .. } = &*self.connection;
         let id = next_id.fetch_add(1, Ordering::Relaxed);
         let (sender, answer) = oneshot::channel();
         let method = command.identifier();
@@ -114,7 +120,7 @@ impl Channel {
             session_id: self.session.as_deref(),
         }) {
             Ok(message) => {
-                tracing::trace!(target: "cdp", "> {message:.400}");
+                self.trace('>', message.as_bytes());
                 if let Some(waiting) = &mut *waiting.lock() {
                     waiting.insert(id, sender);
                 }
@@ -126,6 +132,12 @@ impl Channel {
         Reply { id, answer, connection: self.connection.clone(), response: PhantomData }
     }
 
+    fn trace(&self, direction: char, message: &[u8]) {
+        if !self.connection.has_secrets {
+            tracing::trace!(target: "cdp", "{direction} {:.400}", String::from_utf8_lossy(message));
+        }
+    }
+
     /// Sends a command whose answer does not matter.
     pub fn post(&self, command: impl Command) {
         drop(self.send(command));
@@ -133,7 +145,7 @@ impl Channel {
 
     /// Hands an answer to its caller, or returns the message if it is an event.
     pub fn receive<'a>(&self, message: &'a [u8]) -> Option<Notice<'a>> {
-        tracing::trace!(target: "cdp", "< {:.400}", String::from_utf8_lossy(message));
+        self.trace('<', message);
         let Incoming { id, method, session_id, params, error } = serde_json::from_slice(message).ok()?;
         let Some(id) = id else {
             return Some(Notice { method: method?, params: params?, channel: self.to(session_id) });

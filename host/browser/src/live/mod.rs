@@ -58,8 +58,8 @@ impl Live {
             }
         };
         let live = Arc::new(Self {
+            root: Channel::new(transport.outgoing, !session.options.secrets.is_empty()),
             session,
-            root: Channel::new(transport.outgoing),
             scripts: Scripts::new(),
             context: OnceLock::new(),
             state: Mutex::default(),

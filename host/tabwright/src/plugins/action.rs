@@ -122,6 +122,7 @@ impl Runner {
             action: &actions[index],
             params: &params,
             browser: context.unscoped(),
+            files: context.workspace().plugin_files(name),
             observer: Arc::new(Witness {
                 context: context.clone(),
                 setup: Arc::clone(setup),

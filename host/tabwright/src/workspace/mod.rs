@@ -17,11 +17,22 @@ const LISTED: usize = 20;
 #[derive(Clone, Debug)]
 pub struct Workspace {
     root: PathBuf,
+    is_isolated: bool,
 }
 
 impl Workspace {
     pub(crate) fn new(root: &Path) -> Self {
-        Self { root: config::absolute(root) }
+        Self { root: config::absolute(root), is_isolated: false }
+    }
+
+    /// One whose session shares no file with any other, not even through a plugin.
+    pub(crate) fn isolated(root: &Path) -> Self {
+        Self { is_isolated: true, ..Self::new(root) }
+    }
+
+    /// Where an isolated session keeps a plugin's own files.
+    pub(crate) fn plugin_files(&self, plugin: &str) -> Option<PathBuf> {
+        self.is_isolated.then(|| self.root.join(".plugins").join(plugin))
     }
 
     /// The folder, as an absolute path.
