@@ -1,4 +1,4 @@
-// Questions to hook.js. Events are all that crosses worlds, and `performance` is an event target whose
+// Questions to the hook. Events are all that crosses worlds, and `performance` is an event target whose
 // listeners outlive `document.open`.
 
 import { ancestors } from "./tree.js";
@@ -9,7 +9,7 @@ export const ask = (name) => !performance.dispatchEvent(new Event(TOKEN + name, 
 /** @param {string} name @param {(event: Event) => void} listener @param {boolean} [once] */
 export const hear = (name, listener, once) => performance.addEventListener(TOKEN + name, listener, { once });
 
-/** Whether the element itself has a listener of a kind that hook.js knows. @param {Element} element @param {string} kind */
+/** Whether the element itself has a listener of a kind that the hook knows. @param {Element} element @param {string} kind */
 export const listens = (element, kind) => !element.dispatchEvent(new Event(TOKEN + kind, { cancelable: true }));
 
 /** Whether an event of that kind, sent to the element, may reach a listener. @param {Element} element @param {string} kind */

@@ -28,7 +28,7 @@ import { begin, changesOutOfView, forgetChanges, nextFrame, settle, watchDownloa
 import { callPageTool, pageTools } from "./tools.js";
 import { frameIds, rootsUnder, shadowRoots, surfacesOf } from "./tree.js";
 
-/** Takes the shadow root that hook.js, or the host, has just put where we can see it. */
+/** Takes the shadow root that the hook, or the host, has just put where we can see it. */
 function adoptRoot() {
   const [range] = CSS.highlights.get(TOKEN) ?? [];
   CSS.highlights.delete(TOKEN);

@@ -1,4 +1,4 @@
-// Waiting for what an action caused. hook.js counts the work; this adds loading, rendering and transitions.
+// Waiting for what an action caused. The hook counts the work; this adds loading, rendering and transitions.
 
 import { clip, squash } from "./aria.js";
 import { ask, hear, listens } from "./channel.js";

@@ -12,8 +12,9 @@ use serde_json::json;
 use tabwright_registry::Code;
 
 use super::Driver;
+use super::call::start_call;
 use super::frames::patience_for;
-use super::turn::{Turn, start_call};
+use super::turn::Turn;
 use crate::cdp::Reply;
 use crate::live::Document;
 use crate::target::Point;

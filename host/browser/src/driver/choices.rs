@@ -7,8 +7,9 @@ use tokio::time::Instant;
 
 use super::keyboard::Stroke;
 use super::resolve::Node;
+use super::retry::back_off;
 use super::settle::unless_outcome;
-use super::turn::{Turn, back_off};
+use super::turn::Turn;
 use super::typing::{Field, Kind};
 use super::{Click, Driver, Effects};
 use crate::{Ability, Result, Target};

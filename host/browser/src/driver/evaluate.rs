@@ -8,8 +8,9 @@ use chromiumoxide::cdp::js_protocol::runtime::{
 use serde_json::{Value, json};
 use tabwright_registry::Code;
 
+use super::call::{IMPATIENT, Remote, Returned};
 use super::settle::unless_outcome;
-use super::turn::{Remote, Returned, Turn};
+use super::turn::Turn;
 use super::{Driver, Effects};
 use crate::cdp::Reply;
 use crate::live::Document;
@@ -91,8 +92,7 @@ impl Turn {
             }
             Ok(returned) => Ok(returned.result),
             Err(failure) if failure.code == Code::Timeout => {
-                if self.call_within::<()>(super::turn::IMPATIENT, document, "begin", json!({})).await.is_err()
-                {
+                if self.call_within::<()>(IMPATIENT, document, "begin", json!({})).await.is_err() {
                     document.channel().post(TerminateExecutionParams::default());
                 }
                 Err(Code::Timeout.because("the script did not finish in time"))

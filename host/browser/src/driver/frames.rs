@@ -12,8 +12,9 @@ use serde::Deserialize;
 use serde_json::json;
 use tabwright_registry::Code;
 
+use super::call::{IMPATIENT, Remote, UNRESPONSIVE, start_call};
 use super::resolve::Node;
-use super::turn::{IMPATIENT, Remote, Turn, UNRESPONSIVE, start_call};
+use super::turn::Turn;
 use crate::Result;
 use crate::live::{Document, State};
 
@@ -21,7 +22,7 @@ use crate::live::{Document, State};
 pub(super) const DEEPEST_FRAME: usize = 10;
 const MOST_SHADOW_ROOTS: i64 = 5_000;
 
-/// Run on a node in the page's own world, this hands its shadow root over as hook.js would have.
+/// Run on a node in the page's own world, this hands its shadow root over as the hook would have.
 const REVEAL_ROOT: &str = "function (token) {
     const root = this.getRootNode();
     const range = new StaticRange({ startContainer: root, startOffset: 0, endContainer: root, endOffset: 0 });

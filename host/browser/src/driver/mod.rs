@@ -1,11 +1,14 @@
 //! The primitives. Each takes a [`Turn`] on the active tab, which is where its scope is checked.
 
+mod call;
 mod capture;
 mod choices;
 mod cookies;
 mod diff;
 mod drag;
+mod effects;
 mod evaluate;
+mod find;
 mod frames;
 mod keyboard;
 mod navigation;
@@ -13,6 +16,7 @@ mod page_tools;
 mod pointer;
 mod read;
 mod resolve;
+mod retry;
 mod scroll;
 mod settle;
 mod snapshot;
@@ -20,6 +24,7 @@ mod tabs;
 mod turn;
 mod typing;
 mod upload;
+mod wait;
 
 use std::sync::{Arc, Weak};
 
@@ -31,12 +36,13 @@ pub use self::choices::Choice;
 pub use self::cookies::Credentials;
 pub use self::diff::{Observation, View};
 pub use self::drag::Dragged;
+pub use self::effects::Effects;
 pub use self::evaluate::Evaluated;
+pub use self::find::{Column, Element, Found, Row};
 pub use self::page_tools::PageTool;
 pub use self::pointer::{Button, Click};
-pub use self::read::{Column, Element, Format, Found, Location, Row};
+pub use self::read::{Format, Location};
 pub use self::scroll::{Distance, Scrolled};
-pub use self::settle::Effects;
 pub use self::snapshot::{Extent, SnapshotRequest};
 pub use self::tabs::TabInfo;
 use self::turn::Turn;

@@ -11,8 +11,9 @@ use tabwright_registry::{Code, Failure};
 use tokio::time::{Instant, timeout};
 use url::Url;
 
+use super::call::{IMPATIENT, start_call};
 use super::settle::unless_outcome;
-use super::turn::{IMPATIENT, Turn, start_call};
+use super::turn::Turn;
 use super::{Driver, Effects};
 use crate::live::{Navigation, State};
 use crate::{Ability, Result};

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use tabwright_registry::Code;
 use url::Url;
 
+use super::call::IMPATIENT;
 use super::settle::unless_outcome;
-use super::turn::IMPATIENT;
 use super::{Driver, Evaluated};
 use crate::{Ability, Result};
 

@@ -11,8 +11,10 @@ use serde::de::IgnoredAny;
 use serde_json::json;
 use tabwright_registry::{Code, Failure};
 
+use super::call::{IMPATIENT, UNRESPONSIVE, start_call};
+use super::retry::Attempt;
 use super::settle::{Landed, unless_outcome};
-use super::turn::{Attempt, Brief, IMPATIENT, Turn, UNRESPONSIVE, start_call};
+use super::turn::{Brief, Turn};
 use super::{Driver, Effects};
 use crate::cdp::Reply;
 use crate::keys::modifier_mask;

@@ -5,7 +5,8 @@ use chromiumoxide::cdp::browser_protocol::target::{CloseTargetParams, GetTargets
 use serde::Deserialize;
 use tabwright_registry::Code;
 
-use super::turn::{Turn, UNRESPONSIVE};
+use super::call::UNRESPONSIVE;
+use super::turn::Turn;
 use super::{Driver, Effects};
 use crate::{Ability, Result};
 

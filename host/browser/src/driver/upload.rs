@@ -7,7 +7,8 @@ use chromiumoxide::cdp::browser_protocol::page::SetInterceptFileChooserDialogPar
 use serde_json::json;
 use tabwright_registry::Code;
 
-use super::turn::{Returned, Turn, UNRESPONSIVE, function};
+use super::call::{Returned, UNRESPONSIVE, function};
+use super::turn::Turn;
 use super::typing::Kind;
 use super::{Click, Driver, Effects};
 use crate::{Ability, Result, Target};

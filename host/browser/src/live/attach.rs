@@ -1,4 +1,4 @@
-//! Tabs and out-of-process frames as they come and go, and the dialogs that they open.
+//! Tabs and out-of-process frames as they come and go.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -9,12 +9,10 @@ use serde::Deserialize;
 use tabwright_registry::Failure;
 use tokio::time::Instant;
 
+use super::Live;
 use super::state::{Frame, State, Tab};
-use super::{Live, Navigation};
 use crate::cdp::{self, Channel, Notice};
-use crate::{Dialog, Event, Result};
-
-const LONGEST_MESSAGE: usize = 2_000;
+use crate::{Event, Result};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -39,21 +37,6 @@ struct TargetInfo {
 #[serde(rename_all = "camelCase")]
 struct Detached {
     session_id: String,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct DialogOpening {
-    r#type: String,
-    message: String,
-    frame_id: Option<String>,
-    #[serde(default)]
-    default_prompt: String,
-}
-
-#[derive(Deserialize)]
-struct DialogClosed {
-    result: bool,
 }
 
 #[derive(Deserialize)]
@@ -124,18 +107,6 @@ impl Live {
                 tab.crashed = true;
                 let lost = vec![self.session.redact(tab.url.clone())];
                 self.session.publish(Event::Crashed { lost, whole_browser: false });
-            }
-            "Page.javascriptDialogOpening" => self.on_dialog(state, channel, notice.read()?)?,
-            "Page.javascriptDialogClosed" => {
-                let tab = state.tab_on(channel)?;
-                tab.dialog_closed = Some(Instant::now());
-                let (dialog, frame) = tab.dialog.take()?;
-                if dialog.kind == "beforeunload" {
-                    let leaves = notice.read::<DialogClosed>()?.result;
-                    let navigation = &mut state.frames.get_mut(&frame)?.navigation;
-                    *navigation =
-                        leaves.then(|| navigation.take().unwrap_or(Navigation::Requested(Instant::now())));
-                }
             }
             "Page.windowOpen" => {
                 state.tab_on(channel)?.window_request =
@@ -286,25 +257,5 @@ impl Live {
             self.session.publish(Event::TabClosed { tab: tab.id });
         }
         Some(())
-    }
-
-    fn on_dialog(&self, state: &mut State, channel: &Channel, opening: DialogOpening) -> Option<()> {
-        let active = state.active.clone();
-        let tab = state.tab_on(channel)?;
-        let is_watched = tab.ours || active.as_ref() == Some(&tab.target) || !self.is_shared();
-        let shown = |text: String| self.session.redact(text).chars().take(LONGEST_MESSAGE).collect();
-        let dialog = Dialog {
-            tab: tab.id.clone(),
-            waiting: opening.r#type != "alert" || !is_watched,
-            kind: opening.r#type,
-            message: shown(opening.message),
-            default_text: shown(opening.default_prompt),
-        };
-        if dialog.waiting {
-            tab.dialog = Some((dialog.clone(), opening.frame_id.unwrap_or_else(|| tab.target.clone())));
-        } else {
-            channel.post(page::HandleJavaScriptDialogParams::new(true));
-        }
-        is_watched.then(|| self.session.publish(Event::Dialog(dialog)))
     }
 }

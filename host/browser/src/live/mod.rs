@@ -2,6 +2,7 @@
 
 mod attach;
 mod console;
+mod dialogs;
 mod document;
 mod downloads;
 mod fence;
@@ -135,6 +136,7 @@ impl Live {
         let handlers = [
             Self::on_target_event,
             Self::on_frame_event,
+            Self::on_dialog_event,
             Self::on_console_event,
             Self::on_download_event,
             Self::on_request_event,

@@ -9,7 +9,7 @@ const ISOLATED: &[&str] = &modules!(
     "tree" "refs" "channel" "secrets" "aria" "guard" "read" "settle" "scroll" "viewport" "fold" "outline"
     "locate" "pointer" "fields" "choices" "mask" "tools" "main"
 );
-const HOOK: &[&str] = &modules!("hook");
+const HOOK: &[&str] = &modules!("hook/natives" "hook/cause" "hook/work" "hook/reveal" "hook/main");
 
 pub(crate) struct Scripts {
     /// Names our isolated world, and the events between it and the hook. Pages cannot guess it.

@@ -1,0 +1,28 @@
+// The only code that runs in the page's own world. It sees what no isolated world can: which work an
+// input caused, who listens for events, and closed shadow roots. The page could lie to it, so no
+// permission rests on it.
+
+import { begin, resume, round, watch } from "./cause.js";
+import { affirm, channel, on, tell } from "./natives.js";
+import { revealListeners, revealShadowRoots, watchesScroll } from "./reveal.js";
+import { trackRequests, trackTimers } from "./work.js";
+
+/** @param {string} name @param {() => unknown} reply */
+const answer = (name, reply) => on(channel, TOKEN + name, (event) => reply() && affirm(event));
+
+// A frame's first document hands its window on to the next, and this script then runs in it again.
+if (!tell("present")) {
+  const sawStart = document.documentElement === null;
+  answer("present", () => true);
+  answer("saw-start", () => sawStart);
+  answer("watches-scroll", () => watchesScroll);
+  answer("begin", () => begin(false));
+  answer("resume", resume);
+  answer("watch", watch);
+  trackTimers();
+  trackRequests();
+  revealListeners();
+  revealShadowRoots();
+  begin(true);
+  on(window, "load", () => round?.load && resume());
+}

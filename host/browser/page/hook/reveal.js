@@ -1,0 +1,74 @@
+// Shows the isolated world who listens for what, and the shadow roots that are closed to it.
+
+import { onEcho } from "./cause.js";
+import { affirm, apply, defineProperty, getOwnPropertyDescriptor, listen, tell, wrap, wrapClass } from "./natives.js";
+
+/** @type {Record<string, string[]>} */
+const LISTENER_KINDS = {
+  click: ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "contextmenu"],
+  key: ["keydown", "keypress", "keyup"],
+  input: ["input", "beforeinput"],
+  scroll: ["scroll", "scrollend"],
+  wheel: ["wheel"],
+  drop: ["drop"],
+  end: ["transitionend", "animationend"],
+};
+
+/** A page that loaded before we came may have listeners that we never saw. */
+export let watchesScroll = document.documentElement !== null;
+
+/** Makes whatever gets a listener answer the isolated world's question about that kind of listener. */
+export function revealListeners() {
+  /** @type {Record<string, string>} */
+  const kindOf = Object.create(null);
+  /** @param {EventTarget} target @param {string} kind */
+  const mark = (target, kind) => {
+    if (kind === "scroll") {
+      watchesScroll = true;
+      apply(listen, target, ["scroll", onEcho, { capture: true, passive: true }]);
+    } else {
+      apply(listen, target, [TOKEN + kind, affirm]);
+      apply(listen, target, [`${TOKEN}any`, affirm]);
+    }
+  };
+  for (const [kind, types] of Object.entries(LISTENER_KINDS)) {
+    for (const type of types) {
+      kindOf[type] = kind;
+      for (const owner of [HTMLElement.prototype, SVGElement.prototype, Document.prototype, window]) {
+        const property = getOwnPropertyDescriptor(owner, `on${type}`);
+        wrap(property, "set", (native, self, args) => {
+          apply(native, self, args);
+          if (args[0]) mark(self ?? window, kind);
+        });
+        if (property) defineProperty(owner, `on${type}`, property);
+      }
+    }
+  }
+  wrap(EventTarget.prototype, "addEventListener", (native, self, args) => {
+    const kind = kindOf[args[0]];
+    if (kind) mark(self ?? window, kind);
+    return apply(native, self, args);
+  });
+  wrapClass("IntersectionObserver", (create, args) => {
+    watchesScroll = true;
+    wrap(args, "0", (callback, self, given) => {
+      onEcho();
+      return apply(callback, self, given);
+    });
+    return create();
+  });
+}
+
+export function revealShadowRoots() {
+  const { Highlight, StaticRange } = window;
+  const { highlights } = CSS;
+  const { set } = HighlightRegistry.prototype;
+  wrap(Element.prototype, "attachShadow", (native, self, args) => {
+    const root = apply(native, self, args);
+    // An event cannot carry a node out of a closed tree, but all worlds share the registry of highlights.
+    const range = new StaticRange({ startContainer: root, startOffset: 0, endContainer: root, endOffset: 0 });
+    apply(set, highlights, [TOKEN, new Highlight(range)]);
+    tell("root");
+    return root;
+  });
+}

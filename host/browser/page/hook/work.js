@@ -1,0 +1,165 @@
+// Wraps each way in which a page puts work off, so that the work keeps its cause.
+
+import { cause, clearCause, LONGEST_TIMER, round, track } from "./cause.js";
+import { apply, cancel, later, listen, on, sourceOf, then, Wrapper, wrap, wrapClass } from "./natives.js";
+
+/** @import { Resume } from "./cause.js" */
+
+/** Timers up to this, frames and messages are steps of one rendering or animation. */
+const TICK = 50;
+
+/** How long a socket or a worker gets to answer. */
+const REPLY_TIME = 300;
+
+/** @param {string} start @param {string[]} stops @param {Map<unknown, Resume>} waiting @param {number} longest */
+function wrapScheduler(start, stops, waiting, longest) {
+  const repeating = start === "setInterval";
+  wrap(window, start, (native, self, args) => {
+    const callback = args[0];
+    if (typeof callback !== "function") return apply(native, self, args);
+    const delay = +args[1] || 0;
+    if (delay > longest || (repeating && round?.load)) {
+      args[0] = new Wrapper(callback, { apply: runUncaused });
+      return apply(native, self, args);
+    }
+    const schedule = () => track(delay > TICK ? "hop" : "tick", () => delay + apply(sourceOf, callback, []));
+    args[0] = (/** @type {unknown[]} */ ...given) => {
+      waiting.get(id)?.();
+      if (repeating) waiting.set(id, schedule());
+      else waiting.delete(id);
+      return apply(callback, window, given);
+    };
+    const id = apply(native, self, args);
+    waiting.set(id, schedule());
+    return id;
+  });
+  for (const stop of stops) {
+    wrap(window, stop, (native, self, args) => {
+      waiting.get(args[0])?.(false);
+      waiting.delete(args[0]);
+      return apply(native, self, args);
+    });
+  }
+}
+
+/** @param {Function} callback @param {unknown} self @param {unknown[]} args */
+function runUncaused(callback, self, args) {
+  clearCause();
+  return apply(callback, self, args);
+}
+
+/** @param {unknown} promise @param {Resume} resume */
+function resumeAfter(promise, resume) {
+  const fulfilled = (/** @type {unknown} */ value) => {
+    resume();
+    return value;
+  };
+  const rejected = (/** @type {unknown} */ error) => {
+    resume();
+    throw error;
+  };
+  return apply(then, promise, [fulfilled, rejected]);
+}
+
+/** Waits for the event that answers a call, where none may ever come. @param {EventTarget} target @param {string} type @param {number} patience */
+function expect(target, type, patience) {
+  if (!cause) return;
+  const resume = track("hop", () => type);
+  const timer = later(resume, patience, false);
+  const answered = () => {
+    cancel(timer);
+    resume();
+  };
+  apply(listen, target, [type, answered, { once: true }]);
+}
+
+export function trackTimers() {
+  const timers = new Map();
+  wrapScheduler("setTimeout", ["clearTimeout", "clearInterval"], timers, LONGEST_TIMER);
+  wrapScheduler("setInterval", [], timers, LONGEST_TIMER);
+  wrapScheduler("requestAnimationFrame", ["cancelAnimationFrame"], new Map(), 0);
+  // React and other schedulers yield through a channel of their own.
+  /** @type {WeakMap<MessagePort, Resume[]>} */
+  const sent = new WeakMap();
+  wrapClass("MessageChannel", (create) => {
+    const pair = create();
+    /** @type {Resume[]} */
+    const queue = [];
+    sent.set(pair.port2, queue);
+    on(pair.port1, "message", () => {
+      clearCause();
+      queue.shift()?.();
+    });
+    return pair;
+  });
+  wrap(MessagePort.prototype, "postMessage", (native, self, args) => {
+    const queue = cause && sent.get(self);
+    if (queue) {
+      const resume = track("tick");
+      // The other end may have been handed to a worker.
+      later(resume, TICK, false);
+      if (queue.push(resume) > 16) queue.shift();
+    }
+    return apply(native, self, args);
+  });
+  wrap(Document.prototype, "startViewTransition", (native, self, args) => {
+    const transition = apply(native, self, args);
+    const resume = track("read");
+    apply(then, transition.updateCallbackDone, [() => resume(), () => resume()]);
+    return transition;
+  });
+}
+
+export function trackRequests() {
+  wrap(window, "fetch", (native, self, args) => {
+    const response = apply(native, self, args);
+    // `keepalive` marks a report that nobody waits for.
+    return args[1]?.keepalive
+      ? response
+      : resumeAfter(
+          response,
+          track("hop", () => `${args[0]?.url ?? args[0]}${typeof args[1]?.body === "string" ? args[1].body : ""}`),
+        );
+  });
+  /** @type {(native: Function, self: unknown, args: unknown[]) => unknown} */
+  const read = (native, self, args) => resumeAfter(apply(native, self, args), track("read"));
+  for (const name of ["json", "text", "blob", "bytes", "arrayBuffer", "formData"]) {
+    wrap(Response.prototype, name, read);
+    wrap(Blob.prototype, name, read);
+  }
+  wrap(ReadableStreamDefaultReader.prototype, "read", read);
+  wrap(Reflect.getPrototypeOf(new ReadableStream().values()), "next", read);
+
+  /** @type {WeakMap<EventTarget, Resume>} */
+  const running = new WeakMap();
+  /** @type {(native: Function, self: any, args: unknown[]) => unknown} */
+  const start = (native, self, args) => {
+    const result = apply(native, self, args);
+    running.get(self)?.(false);
+    // A synchronous request is over already.
+    if (self.readyState === 1) running.set(self, track("hop"));
+    return result;
+  };
+  /** @param {() => any} create */
+  const watch = (create) => {
+    const request = create();
+    for (const type of ["readystatechange", "load", "loadend"]) {
+      on(request, type, () => request.readyState === request.DONE && running.get(request)?.());
+    }
+    return request;
+  };
+  wrapClass("XMLHttpRequest", watch);
+  wrapClass("FileReader", watch);
+  wrap(XMLHttpRequest.prototype, "send", start);
+  for (const name of ["readAsText", "readAsDataURL", "readAsArrayBuffer"]) wrap(FileReader.prototype, name, start);
+
+  /** @param {string} type @param {EventTarget} [source] @returns {(native: Function, self: any, args: unknown[]) => unknown} */
+  const answeredBy = (type, source) => (native, self, args) => {
+    const result = apply(native, self, args);
+    expect(source ?? self, type, REPLY_TIME);
+    return result;
+  };
+  wrap(WebSocket.prototype, "send", answeredBy("message"));
+  wrap(Worker.prototype, "postMessage", answeredBy("message"));
+  for (const name of ["back", "forward", "go"]) wrap(History.prototype, name, answeredBy("popstate", window));
+}
