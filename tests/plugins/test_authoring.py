@@ -132,6 +132,7 @@ def test_failures_name_the_file_the_step_and_the_difference(check):
     assert 'result.data[0] differs\n  expected: "b"\n    actual: "a"' in done.stdout
     assert done.stdout.endswith("1 passed, 3 failed\n")
     assert "echoing shown" in done.stderr
+    assert "\x1b" not in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -16,10 +16,16 @@ export class Failure extends Error {
   }
 }
 
-/** Calls an import. The bindings trap on a string with half a surrogate pair, so those are mended. */
+/** The bindings trap, with no stack, on a missing value or on a string with half a surrogate pair. */
+function checked(value: unknown): unknown {
+  if (value === undefined) throw new TypeError("an argument is undefined");
+  if (typeof value === "string") return value.toWellFormed();
+  return Array.isArray(value) ? value.map(checked) : value;
+}
+
 export function call<A extends unknown[], T>(imported: (...args: A) => T, ...args: A): T {
   try {
-    return imported(...(args.map((arg) => (typeof arg === "string" ? arg.toWellFormed() : arg)) as A));
+    return imported(...(args.map(checked) as A));
   } catch (error) {
     const failure = (error as { payload?: wit.Failure }).payload;
     if (!failure) throw error;
