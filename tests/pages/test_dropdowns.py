@@ -167,3 +167,19 @@ def test_a_datalist(host, visit):
     assert "Oslo" in host.do("dropdown_options", target="#it").content
     host.do("select_dropdown", target="#it", text="Lima")
     assert host.js("it.value") == "Lima"
+
+
+def test_a_combobox_that_lies_under_its_own_value(host, server, visit):
+    box = f"""<div style="position: relative; width: 150px" onclick="event.target == it || it.click()">{INPUT}
+        <span style="position: absolute; inset: 0 -50px 0 0">City 1</span></div>"""
+    visit(combobox(box))
+    host.do("select_dropdown", target="#it", text="City 3")
+    assert server.notes == ["City 3"]
+
+
+def test_a_closed_combobox_that_shows_its_value_as_an_option(host, server, visit):
+    visit(
+        combobox(DIV.replace("Choose", '<div role="listbox"><div role="option" aria-selected="true">None</div></div>'))
+    )
+    host.do("select_dropdown", target="#it", text="City 3")
+    assert server.notes == ["City 3"]

@@ -77,3 +77,9 @@ def test_a_ref_that_was_never_given_hits_nothing(host, server, visit):
     visit(button("Go"))
     assert host.fails("click", target="e99999999")["code"] in ("not-found", "stale")
     assert server.notes == []
+
+
+def test_a_name_is_found_among_tens_of_thousands_of_controls(host, server, visit):
+    visit(button("Save") + "<div hidden>" + "<p><button>Edit</button><i></i><i></i>" * 20_000)
+    host.do("click", target='role=button[name="Save"]')
+    assert server.notes == ["Save"]

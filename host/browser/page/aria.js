@@ -2,7 +2,7 @@
 
 import { idOf } from "./refs.js";
 import { isSecret } from "./secrets.js";
-import { ancestors, childrenOf, focusedElement, isFrame } from "./tree.js";
+import { ancestors, childrenOf, focusedElement, isFrame, labelsOf } from "./tree.js";
 
 /** @param {string} list */
 export const words = (list) => new Set(list.trim().split(/\s+/));
@@ -100,10 +100,7 @@ export function labelOf(element) {
     );
   const stated = join(referenced(element, "aria-labelledby")) || squash(element.getAttribute("aria-label") ?? "");
   if (stated) return stated;
-  const labels =
-    "labels" in element && element.labels instanceof NodeList
-      ? join(/** @type {NodeListOf<Element>} */ (element.labels))
-      : "";
+  const labels = join(labelsOf(element));
   if (labels) return labels;
   if (element instanceof HTMLInputElement && ["button", "submit", "reset"].includes(element.type)) {
     return squash(element.value) || { submit: "Submit", reset: "Reset" }[element.type] || "";

@@ -6,7 +6,7 @@ import { textOf } from "./read.js";
 import { elementOf, idOf, isLive, Refusal } from "./refs.js";
 import { isPane } from "./scroll.js";
 import { begin } from "./settle.js";
-import { ancestors, childrenOf, holds, isVisible, selectAll } from "./tree.js";
+import { ancestors, childrenOf, elementAt, holds, isVisible, selectAll } from "./tree.js";
 
 const OPTIONS = "[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox], [role=treeitem]";
 
@@ -38,6 +38,8 @@ function optionElements(menu, opened) {
   const selector = roleOf(menu) === "radiogroup" ? "[role=radio], input[type=radio]" : OPTIONS;
   const own = [...new Set(lists.flatMap((list) => selectAll(selector, list)))].filter(isVisible);
   const before = shownBefore;
+  // A closed dropdown may show its value as a list of the chosen options.
+  if (menu.ariaExpanded === "false" && own.every((option) => option.ariaSelected === "true") && !opened) return [];
   if (own.length > 0 || !opened) return own;
   const fresh = selectAll(OPTIONS).filter((option) => !before.has(option) && isVisible(option));
   if (fresh.length > 0) return fresh;
@@ -81,20 +83,25 @@ export function noteShown() {
   shownBefore = new WeakSet([...shownTexts(), ...selectAll(OPTIONS).filter(isVisible)]);
 }
 
-/** The field, or the first box around it that is large enough to click. @param {{ id: number }} request */
+/** The field, or the first box around it that is large enough to click and holds what lies over it. @param {{ id: number }} request */
 export function opener({ id }) {
   const field = elementOf(id);
-  const isLarge = (/** @type {Element} */ each) => each.getBoundingClientRect().width >= 10;
-  return field instanceof HTMLInputElement && field.checkVisibility()
-    ? idOf(ancestors(field).find(isLarge) ?? field)
-    : id;
+  if (!(field instanceof HTMLInputElement && field.checkVisibility())) return id;
+  const boxes = ancestors(field).filter((each) => each.getBoundingClientRect().width >= 10);
+  field.scrollIntoViewIfNeeded(true);
+  const { x, y, width, height } = field.getBoundingClientRect();
+  const cover = elementAt({ x: x + width / 2, y: y + height / 2 });
+  const isSnug = (/** @type {Element} */ box) => box.getBoundingClientRect().height < 2 * height + 20;
+  return idOf(boxes.find((box) => isSnug(box) && holds(box, cover)) ?? boxes[0] ?? field);
 }
 
 /** Scrolls a list that draws only the options in view, and says whether it moved. @param {{ id: number, rewind: boolean }} request */
 export function scrollOptions({ id, rewind }) {
-  const list = ancestors(elementOf(id))
-    .slice(0, 6)
-    .find((each) => isPane(each));
+  const around = ancestors(elementOf(id)).slice(1, 6);
+  // Some lists hide their overflow and draw a scroll bar of their own.
+  const isCut = (/** @type {Element} */ each) =>
+    each.scrollHeight > 1.5 * each.clientHeight && getComputedStyle(each).overflowY === "hidden";
+  const list = around.find((each) => isPane(each)) ?? around.find(isCut);
   if (!list) return false;
   begin(true);
   const before = list.scrollTop;

@@ -82,6 +82,19 @@ export function rootsUnder(scope) {
 export const selectAll = (selector, scope = document) =>
   rootsUnder(scope).flatMap((root) => [...root.querySelectorAll(selector)].filter((each) => !isShadowed(each)));
 
+/** The labels of each tree by their controls, for as long as this script keeps running. @type {Map<Node, Map<Element | null, Element[]>>} */
+const labelIndex = new Map();
+
+/** `element.labels` walks the whole document, once for each element. @param {Element} element */
+export function labelsOf(element) {
+  if (!("labels" in element)) return [];
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  if (labelIndex.size === 0) queueMicrotask(() => labelIndex.clear());
+  const index = labelIndex.get(root) ?? Map.groupBy(root.querySelectorAll("label"), (label) => label.control);
+  labelIndex.set(root, index);
+  return index.get(element) ?? [];
+}
+
 /** @param {Point} point */
 export function elementAt({ x, y }) {
   let hit = document.elementFromPoint(x, y);
@@ -161,5 +174,5 @@ export function isVisible(element) {
 /** What a user sees of a control: itself, or the label that stands in for a hidden one. @param {Element} element */
 export function surfacesOf(element) {
   const standsIn = element instanceof HTMLInputElement && ["checkbox", "radio", "file"].includes(element.type);
-  return [element, ...((standsIn && element.labels) || [])].filter(isVisible);
+  return [element, ...(standsIn ? labelsOf(element) : [])].filter(isVisible);
 }
