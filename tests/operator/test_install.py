@@ -4,9 +4,13 @@ import hashlib
 import json
 import os
 import pty
+import ssl
 import subprocess
+import threading
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
@@ -186,6 +190,23 @@ def test_add_from_a_url(cli, home, notes, server):
     assert "404" in cli("plugin", "add", server.url("/nothing"), "--approve").stderr
     succeeds(cli("plugin", "add", url, "--approve"))
     assert pinned(home)["source"] == url
+
+
+def test_add_over_https_checks_the_certificate(cli, notes, tmp_path):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    files = ["-addext", "basicConstraints=CA:FALSE", "-keyout", key, "-out", certificate]
+    subprocess.run([*make.split(), *files], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as site:
+        site.socket = tls.wrap_socket(site.socket, server_side=True)
+        threading.Thread(target=site.serve_forever, daemon=True).start()
+        add = ["plugin", "add", f"https://127.0.0.1:{site.server_port}/{notes.name}", "--approve"]
+        untrusted, trusted = cli(*add), cli(*add, env={"SSL_CERT_FILE": str(certificate)})
+        site.shutdown()
+    assert untrusted.returncode == 1 and "certificate" in untrusted.stderr
+    assert "Installed notes" in succeeds(trusted)
 
 
 def test_an_edit_keeps_the_rest_of_the_file(cli, home, notes):

@@ -86,7 +86,7 @@ def test_history_through_the_page_s_own_button(rig):
 def test_the_fence_outlasts_the_call_until_the_caller_acts(rig):
     leave = f"setTimeout(() => {{ note(1); location = `{rig.other.url('/loot')}`; setTimeout(note, 300) }}, 900)"
     rig.visit(f'<button id="go" onclick="{leave}">Go</button>')
-    rig["caged"].gets(*CLICK)
+    rig["caged"].tries(CLICK)
     eventually(lambda: len(rig.site.notes) == 2 or loot(rig))
     assert not loot(rig)
     rig.host.do("click", target="#go")
@@ -96,7 +96,7 @@ def test_the_fence_outlasts_the_call_until_the_caller_acts(rig):
 def test_the_fence_outlasts_a_plugin_that_traps(rig):
     leave = f"setTimeout(() => {{ location = `{rig.other.url('/loot')}`; setTimeout(note, 300) }}, 900)"
     rig.visit(f'<button id="go" onclick="{leave}">Go</button>')
-    assert rig["caged"].step(CLICK, ["panic", "now"])["code"] == "trap"
+    assert rig.host.attempt("caged_do", calls=[CLICK, ["panic", "now"]])["code"] == "trap"
     rig.host.do("snapshot")
     eventually(lambda: rig.site.notes or loot(rig))
     assert not loot(rig)
