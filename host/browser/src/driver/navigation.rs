@@ -1,11 +1,13 @@
 //! Going places, also from a page that is frozen, and answering the dialogs that stand in the way.
 
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use chromiumoxide::Command;
 use chromiumoxide::cdp::browser_protocol::emulation::SetScriptExecutionDisabledParams;
 use chromiumoxide::cdp::browser_protocol::page;
+use chromiumoxide::cdp::browser_protocol::target::CloseTargetParams;
 use chromiumoxide::cdp::js_protocol::runtime::TerminateExecutionParams;
-use serde::de::IgnoredAny;
 use serde_json::json;
 use tabwright_registry::{Code, Failure};
 use tokio::time::{Instant, timeout};
@@ -18,8 +20,17 @@ use super::{Driver, Effects};
 use crate::live::{Navigation, State};
 use crate::{Ability, Result};
 
-/// A page that is about to be left gets this long to show that it is alive.
-const LAST_WORD: Duration = Duration::from_millis(1000);
+/// A page that is about to be left gets this long to show that it is only busy.
+const LAST_WORD: Duration = Duration::from_secs(3);
+
+/// How a page that is about to be left was found.
+enum Health {
+    Alive,
+    /// It was frozen, and the tab is on an empty page now.
+    Freed,
+    /// It was frozen for good, and the turn is in a new tab now.
+    Replaced,
+}
 
 impl Driver {
     /// Opens an http(s) URL or `about:blank`. A bare host name, or a path on the current site, will do.
@@ -95,20 +106,14 @@ impl Driver {
 
 impl Turn {
     /// Returns the network's error, if there was one.
-    async fn navigate(&self, url: &Url) -> Result<Option<String>> {
+    async fn navigate(&mut self, url: &Url) -> Result<Option<String>> {
         self.free_page().await?;
-        self.expect_navigation();
-        let reply = self.channel.send(page::NavigateParams::new(url.as_str()));
-        let answer = match self.answer(reply, None, self.timeouts().navigation).await {
-            Err(failure) if failure.code == Code::Timeout => return Err(self.give_up_navigation()),
-            answer => unless_outcome(answer)?,
-        };
-        self.await_route().await?;
+        let answer = self.leave(page::NavigateParams::new(url.as_str())).await?;
         Ok(answer.filter(|answer| answer.is_download != Some(true)).and_then(|answer| answer.error_text))
     }
 
-    async fn travel(self, steps: i64) -> Result<Effects> {
-        let history = self.channel.send(page::GetNavigationHistoryParams::default()).await?;
+    async fn travel(mut self, steps: i64) -> Result<Effects> {
+        let history = self.insist(page::GetNavigationHistoryParams::default(), IMPATIENT * 2).await?;
         let entry =
             usize::try_from(history.current_index + steps).ok().and_then(|index| history.entries.get(index));
         // The empty page that a tab starts on is not a place to go back to.
@@ -120,46 +125,63 @@ impl Turn {
         })?;
         // A page can come back from a cache, with no request for the fence to see.
         self.scope().require_origin(entry.url.parse().ok().as_ref())?;
-        let was_frozen = self.free_page().await?;
-        self.expect_navigation();
-        let reply = if steps == 0 && !was_frozen {
-            self.channel.send_for::<IgnoredAny, _>(page::ReloadParams::default())
-        } else {
-            self.channel.send_for(page::NavigateToHistoryEntryParams::new(entry.id))
-        };
-        unless_outcome(self.answer(reply, None, self.timeouts().navigation).await)?;
-        self.await_route().await?;
+        match self.free_page().await? {
+            Health::Alive if steps == 0 => self.leave(page::ReloadParams::default()).await.map(drop)?,
+            Health::Alive => self.leave(page::NavigateToHistoryEntryParams::new(entry.id)).await.map(drop)?,
+            Health::Freed if steps <= 0 => {
+                self.leave(page::NavigateToHistoryEntryParams::new(entry.id)).await.map(drop)?
+            }
+            _ => self.leave(page::NavigateParams::new(&entry.url)).await.map(drop)?,
+        }
         self.finish(None).await
     }
 
-    /// If the document stayed, waits for what it makes of its new URL.
-    async fn await_route(&self) -> Result<()> {
-        unless_outcome(self.await_navigation().await)?;
-        match self.frame(&self.tab).filter(|top| top.created < self.started) {
-            Some(top) => self.quiet(&top).await.map(drop),
-            None => Ok(()),
-        }
-    }
-
-    /// The browser's answer may come before its first event about the navigation.
-    fn expect_navigation(&self) {
+    /// Starts a navigation and waits for its document. A dialog or a closing tab leaves it with no answer.
+    async fn leave<C>(&self, command: C) -> Result<Option<C::Response>>
+    where
+        C: Command<Response: Send + 'static> + Clone,
+    {
+        // The browser's answer may come before its first event about the navigation.
         if let Some(frame) = self.live.state().frames.get_mut(&self.tab) {
             frame.navigation = Some(Navigation::Requested(Instant::now()));
         }
+        let answer = match self.insist(command, self.timeouts().navigation).await {
+            Err(failure) if failure.code == Code::Timeout => return Err(self.give_up_navigation()),
+            answer => unless_outcome(answer)?,
+        };
+        unless_outcome(self.await_navigation().await)?;
+        // If the document stayed, it has yet to make something of its new URL.
+        if let Some(top) = self.frame(&self.tab).filter(|top| top.created < self.started) {
+            self.quiet(&top).await?;
+        }
+        Ok(answer)
     }
 
-    /// Stops an endless script, and says whether there was one. Once a navigation waits behind it, nothing can.
-    async fn free_page(&self) -> Result<bool> {
+    /// For a moment between two documents, the browser refuses commands about the page.
+    async fn insist<C>(&self, command: C, patience: Duration) -> Result<C::Response>
+    where
+        C: Command<Response: Send + 'static> + Clone,
+    {
+        self.retry(
+            |code| *code == Code::Browser,
+            |_| self.answer(self.channel.send(command.clone()), None, patience),
+        )
+        .await
+    }
+
+    /// Stops an endless script, if there is one. Once a navigation waits behind it, nothing can.
+    async fn free_page(&mut self) -> Result<Health> {
         self.obstacle(&self.live.state()).map_or(Ok(()), Err)?;
         if self.live.state().is_leaving(&self.tab) {
-            self.channel.send(page::StopLoadingParams::default()).await?;
+            self.insist(page::StopLoadingParams::default(), IMPATIENT * 2).await?;
         }
         let document = self.live.state().document(&self.tab).cloned();
-        let Some(document) = document else { return Ok(false) };
+        let Some(document) = document else { return Ok(Health::Alive) };
         // This also makes what a single-page site does next count as caused.
         let probe = start_call(&document, "begin", json!({}));
-        if timeout(LAST_WORD, probe).await.is_ok() {
-            return Ok(false);
+        let patience = if document.stalled.load(Ordering::Relaxed) { LAST_WORD / 10 } else { LAST_WORD };
+        if timeout(patience, probe).await.is_ok() {
+            return Ok(Health::Alive);
         }
         self.obstacle(&self.live.state()).map_or(Ok(()), Err)?;
         // The loop may be set to start again, so scripts stay off until its page is gone.
@@ -169,7 +191,15 @@ impl Turn {
         let has_left = |state: &mut State| (!state.is_current(&document)).then_some(());
         let left = self.until(self.after(IMPATIENT * 2), has_left).await;
         let _ = timeout(IMPATIENT, self.channel.send(SetScriptExecutionDisabledParams::new(false))).await;
-        left.map(|_| true)
+        if left?.is_some() {
+            return Ok(Health::Freed);
+        }
+        self.scope().require_operator("close a frozen tab")?;
+        let frozen = self.tab.clone();
+        self.add_tab().await?;
+        self.live.root.post(CloseTargetParams::new(frozen));
+        self.note("The frozen tab could not be freed, so a new one has taken its place.");
+        Ok(Health::Replaced)
     }
 }
 
