@@ -33,6 +33,11 @@ def test_after_a_click(host, server, visit, opener):
     assert_takes_input(host, server)
 
 
+def test_a_link_to_another_program_is_named(host, visit):
+    visit(OPENERS["mail link"])
+    assert "mailto:someone@example.com" in host.do("click", target="#it").content
+
+
 def test_after_a_right_click(host, server, visit):
     visit("<p>Words</p>" + AFTERWARDS)
     host.do("click", target="p", button="right")

@@ -24,7 +24,7 @@ import { content, find, rows } from "./read.js";
 import { elementOf, Refusal, scopeOf } from "./refs.js";
 import { extentOf, reveal, rootPane, scroll } from "./scroll.js";
 import { watchPasswords } from "./secrets.js";
-import { begin, changesOutOfView, forgetChanges, nextFrame, settle, watchDownloads } from "./settle.js";
+import { begin, changesOutOfView, forgetChanges, nextFrame, settle, watchNavigations } from "./settle.js";
 import { callPageTool, pageTools } from "./tools.js";
 import { frameIds, rootsUnder, shadowRoots, surfacesOf } from "./tree.js";
 
@@ -89,7 +89,7 @@ globalThis.tabwright ??= {
   start() {
     installGuard();
     watchPasswords(document);
-    watchDownloads();
+    watchNavigations();
     hear("root", adoptRoot);
   },
   link: (owner, frame) => void frameIds.set(owner, frame),

@@ -6,6 +6,8 @@ import { verdict } from "./guard.js";
 import { textOf } from "./read.js";
 import { isVisible } from "./tree.js";
 
+/** Long after the load or our last action, a navigation may be that of a person who shares the browser. */
+const OUR_DOING = 10_000;
 const LONGEST_TRANSITION = 600;
 /** What changes the snapshot when it moves. Colours and fades do not. */
 const REVEALING = /^(visibility|display|(max-)?(height|width)|grid-template-rows)$/;
@@ -13,6 +15,8 @@ const REVEALING = /^(visibility|display|(max-)?(height|width)|grid-template-rows
 let began = 0;
 let needsFrame = false;
 let downloadAsked = false;
+/** A link to another program, which was not followed. @type {string | null} */
+let withheld = null;
 /** @type {Set<Node>} */
 const changed = new Set();
 const changes = new MutationObserver((records) => {
@@ -28,14 +32,20 @@ export function begin(scrolls = false) {
   began = performance.now();
   needsFrame = scrolls && ask("watches-scroll");
   downloadAsked = false;
+  withheld = null;
   changed.clear();
   changes.observe(document, { subtree: true, childList: true, characterData: true });
 }
 
-export function watchDownloads() {
-  // The browser says nothing of an `<a download>` until the server has answered.
+export function watchNavigations() {
   Reflect.get(window, "navigation")?.addEventListener("navigate", (/** @type {Event} */ event) => {
+    // The browser says nothing of an `<a download>` until the server has answered.
     downloadAsked ||= Reflect.get(event, "downloadRequest") !== null;
+    // It would ask whether to open another program, and take no input until a person answers.
+    const { url } = Reflect.get(event, "destination");
+    if (/^(https?|about|blob|data|javascript):/.test(url) || performance.now() - began > OUR_DOING) return;
+    event.preventDefault();
+    withheld = clip(url, 200);
   });
 }
 
@@ -90,7 +100,7 @@ async function idle() {
 /** @param {{ cap: number, load_cap: number | null }} request `load_cap` is given for a new document. */
 export async function settle({ cap, load_cap }) {
   const landed = verdict();
-  const reply = (/** @type {boolean} */ settled) => ({ settled, landed, download: downloadAsked });
+  const reply = (/** @type {boolean} */ settled) => ({ settled, landed, download: downloadAsked, withheld });
   // Where scripts are off, no timer or listener would ever run.
   if (!ask("present") || landed === "missed") return reply(true);
   if (load_cap === null) return reply(await Promise.race([timeout(cap), idle()]));

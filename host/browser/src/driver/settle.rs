@@ -39,6 +39,7 @@ struct Settled {
     settled: bool,
     landed: Option<Landed>,
     download: bool,
+    withheld: Option<String>,
 }
 
 /// Whether a wait ended because of something that the action itself may well have meant to do.
@@ -77,9 +78,15 @@ impl Turn {
             settled = self.call_within(patience, document, "settle", request) => unless_outcome(settled)?,
             () = self.live.until(is_leaving) => None,
         };
-        let Some(Settled { settled, landed, download }) = settled else { return Ok(None) };
+        let Some(Settled { settled, landed, download, withheld }) = settled else { return Ok(None) };
         if !settled {
             self.note(STILL_BUSY);
+        }
+        if let Some(url) = withheld {
+            self.note(format!(
+                "The page asked to open {} in another program, which was not done.",
+                self.redact(url)
+            ));
         }
         if download {
             unless_outcome(self.download_begins(cap).await)?;
