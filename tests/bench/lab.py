@@ -10,9 +10,13 @@ from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
+from tests.support import ROOT
+
 
 def run(*command: str | Path, cwd: Path | None = None) -> None:
-    subprocess.run(command, cwd=cwd, stdout=sys.stderr, check=True)
+    # Where the system has no Go, scripts/setup puts one here.
+    path = f"{ROOT / 'target/go/bin'}{os.pathsep}{os.environ['PATH']}"
+    subprocess.run(command, cwd=cwd, env={**os.environ, "PATH": path}, stdout=sys.stderr, check=True)
 
 
 class Lab:
