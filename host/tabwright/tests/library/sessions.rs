@@ -1,8 +1,11 @@
 //! Many sessions in one process, and the event stream.
 
+use std::time::Duration;
+
 use futures::future::join_all;
-use serde_json::json;
-use tabwright::{Code, Event, Session};
+use futures::{StreamExt, stream};
+use serde_json::{Value, json};
+use tabwright::{Action, ActionSpec, Code, Context, Event, Session};
 use tokio_util::sync::CancellationToken;
 
 use crate::support::{builder, site};
@@ -50,18 +53,22 @@ async fn sessions_share_nothing(count: usize) {
         }
     })
     .await;
-    let (builder, _home) = builder(|config| {
-        config.enable.push("evaluate".into());
-        // So that the frozen session stays frozen until the others are done, however slow the machine.
-        config.timeouts.navigation_ms = 600_000;
+    // It keeps its session busy on a frozen page until the others are done, however slow the machine.
+    let spec = ActionSpec::new("freeze", "", json!({"type": "object"}));
+    let freeze = Action::dynamic(spec, async |context: Context, _: Value| {
+        _ = context.browser.evaluate(FREEZE, None).await;
+        std::future::pending().await
     });
-    let host = builder.build().await.unwrap();
+    let (builder, _home) = builder(|config| config.enable.push("evaluate".into()));
+    let host = builder.action(freeze.timeout(Duration::from_secs(300))).build().await.unwrap();
     let sessions: Vec<_> = (0..count).map(|_| host.isolated_session()).collect();
-    join_all(sessions.iter().enumerate().map(async |(number, session)| {
-        session.call("navigate", json!(format!("{origin}/a"))).await.into_result().unwrap();
-        evaluate(session, &format!("document.cookie = 'own{number}=1'")).await;
-    }))
-    .await;
+    // A few at a time, since a browser's start has a deadline and takes a core.
+    let starts =
+        stream::iter(sessions.iter().enumerate()).for_each_concurrent(4, async |(number, session)| {
+            session.call("navigate", json!(format!("{origin}/a"))).await.into_result().unwrap();
+            evaluate(session, &format!("document.cookie = 'own{number}=1'")).await;
+        });
+    starts.await;
     sessions[0]
         .call("write_file", json!({"file_name": "mine.txt", "content": ""}))
         .await
@@ -75,7 +82,7 @@ async fn sessions_share_nothing(count: usize) {
     }));
     tokio::select! {
         biased;
-        frozen = sessions[0].call("evaluate", json!(FREEZE)) => panic!("the others waited for it: {frozen}"),
+        frozen = sessions[0].call("freeze", json!({})) => panic!("the others waited for it: {frozen}"),
         _ = others => {}
     }
     host.close().await;
