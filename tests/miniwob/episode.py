@@ -46,8 +46,12 @@ class Episode:
 
     def icons(self, word: str) -> list[Node]:
         """Controls without text, by whatever the snapshot says of them."""
-        lines = [node for node in self.page.nodes if "ref" in node.states]
-        return [node for node in lines if re.search(rf"\b{word}\b", " ".join([node.label, *node.states]))]
+        while True:
+            lines = [node for node in self.page.nodes if "ref" in node.states]
+            if found := [node for node in lines if re.search(rf"\b{word}\b", " ".join([node.label, *node.states]))]:
+                return found
+            # An icon shows once its image has loaded.
+            self.act("wait", seconds=0.1)
 
     def act(self, action: str, **params: object) -> Result:
         self._page = None

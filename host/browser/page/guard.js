@@ -13,6 +13,8 @@ const OTHER_INPUT = `keydown keypress keyup beforeinput textInput paste wheel dr
 let accepts = null;
 /** @type {"hit" | "missed" | "unseen"} */
 let outcome = "unseen";
+/** @type {EventTarget | null} */
+let pressed = null;
 let shielded = false;
 let dragging = false;
 
@@ -40,6 +42,18 @@ function onEvent(event) {
     const inner = hit && shadowOf(hit) ? elementAt({ x: event.clientX, y: event.clientY }) : null;
     outcome = accepts(hit) || (inner && accepts(inner)) ? "hit" : "missed";
   }
+  // An icon has no width while its hover image loads, and the click then goes to its parent.
+  if (event.type === "pointerdown") pressed = event.target;
+  const shrunk = () =>
+    pressed instanceof Element && pressed.checkVisibility() && !pressed.getBoundingClientRect().width;
+  if (
+    event.type === "click" &&
+    event.detail > 0 &&
+    event.target instanceof Element &&
+    !accepts(event.target) &&
+    shrunk()
+  )
+    outcome = "missed";
   if (outcome === "missed") stop(event);
 }
 

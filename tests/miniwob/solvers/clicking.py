@@ -79,9 +79,10 @@ def phone_book(task: Episode) -> None:
 @solves("social-media")
 def social_media(task: Episode) -> None:
     user, action = task.asks(r'user (@\S+), click on the "(.*)" button')
-    post = task.page.nodes.index(task.shows(rf"{re.escape(user)}(?!\w)")[0])
     icon = action.lower() if action in ("Reply", "Retweet", "Like") else "more"
-    task.click(next(node for node in task.icons(icon) if task.page.nodes.index(node) > post))
+    icons = task.icons(icon)
+    post = task.page.nodes.index(task.shows(rf"{re.escape(user)}(?!\w)")[0])
+    task.click(next(node for node in icons if task.page.nodes.index(node) > post))
     if icon == "more":
         task.click(task.after(task.shows(f"^{action}")[0]))
 
