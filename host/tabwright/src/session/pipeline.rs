@@ -84,7 +84,9 @@ impl<'a> Turn<'a> {
             Ok((spec, call)) => {
                 let moves = !spec.read_only || !spec.is_offered_at(self.session.browser().url().as_ref());
                 step.result = self.execute(spec, call).await.unwrap_or_else(ActionResult::from);
-                if moves && self.session.browser().url().is_some() {
+                // A look at a dead tab would open a new one, while its fellow processes may still be dying.
+                let crashed = step.result.code == Some(Code::Crashed);
+                if moves && !crashed && self.session.browser().url().is_some() {
                     self.observe(&mut step).await;
                 }
             }
