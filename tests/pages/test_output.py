@@ -116,3 +116,17 @@ def test_a_screenshot_stays_within_what_models_accept(host, visit, width, height
     visit(f"<div id=all style='width: {width}px; height: {height}px; background: teal'></div>")
     size = png_size(attachment(host.do("screenshot", file_name="large.png", **options)))
     assert 2000 < max(size) <= 8000
+
+
+def test_a_grid_made_of_plain_elements_is_extracted_as_a_table(host, visit):
+    def row(role, *cells):
+        return "<div role=row>" + "".join(f"<div role={role}><span>{cell}</span></div>" for cell in cells) + "</div>"
+
+    visit(f"<div role=grid><div>{row('columnheader', 'Make', 'Price')}</div><div>{row('gridcell', 'Ford', 32)}</div></div>")
+    assert "| Ford | 32 |" in " ".join(host.do("extract").content.split())
+
+
+def test_a_page_that_shrinks_is_shown_whole_again(host, visit):
+    rest = "<div style='height: 3000px'></div><p>The end"
+    visit(f"<button onclick='long.remove()'>Less</button><div id=long>{'<p>Some words here' * 2000}</div>{rest}")
+    assert "The end" in host.do("click", target="text=Less").view

@@ -221,3 +221,14 @@ def test_keys_edit_and_move_the_focus(host, visit):
 def test_a_field_that_passes_its_text_on_as_code_editors_do(host, visit):
     visit("<div><textarea oninput=\"code.textContent += value; value = ''\"></textarea><pre id=code></pre></div>")
     assert "let x = 1" in host.do("input", target="textarea", text="let x = 1").view
+
+
+@pytest.mark.parametrize(("text", "value"), [("35", "35"), ("0", "0"), ("500", "100")])
+def test_a_slider_made_of_plain_elements(host, visit, text, value):
+    visit(
+        """<div id=it role=slider tabindex=0 aria-valuenow=10 style="height: 20px" onkeydown="ariaValueNow =
+          Math.min(100, +ariaValueNow + (event.key == 'ArrowUp' ? 5 : -5))"></div>"""
+    )
+    result = host.do("input", target="#it", text=text)
+    assert host.js("it.ariaValueNow") == value
+    assert ("stands at 100" in result.content) == (text != value)

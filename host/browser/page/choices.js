@@ -2,10 +2,10 @@
 
 import { checkedOf, isDisabled, nameOf, referenced, roleOf, squash } from "./aria.js";
 import { announceChange } from "./fields.js";
-import { textOf } from "./read.js";
 import { elementOf, idOf, isLive, Refusal } from "./refs.js";
 import { isPane } from "./scroll.js";
 import { begin } from "./settle.js";
+import { textOf } from "./text.js";
 import { ancestors, childrenOf, elementAt, holds, isVisible, selectAll } from "./tree.js";
 
 const OPTIONS = "[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox], [role=treeitem]";

@@ -55,6 +55,7 @@ function kindOf(field) {
   if (checkedOf(field) !== null) return "toggle";
   if (field instanceof HTMLInputElement && field.type === "file") return "file";
   if (field instanceof HTMLInputElement && field.type in PICKERS) return "picker";
+  if (!isBox(field) && /^(slider|spinbutton)$/.test(roleOf(field)) && !isEditor(field)) return "slider";
   if (isEditor(field) || (isBox(field) && roleOf(field) !== "button")) return "text";
   return /combobox|listbox|radiogroup/.test(roleOf(field)) || field.hasAttribute("aria-haspopup") ? "menu" : "other";
 }
@@ -241,6 +242,15 @@ export function setPicker({ id, text }) {
   return field.type === "range" && Number(wanted) > Number(field.min || 0)
     ? ["ArrowDown", "ArrowUp"]
     : ["ArrowUp", "ArrowDown"];
+}
+
+/** Focuses a slider that is made of plain elements, and returns its value. @param {{ id: number }} request */
+export function grabSlider({ id }) {
+  const slider = elementOf(id);
+  requireUsable(slider);
+  begin();
+  focus(slider);
+  return Number.parseFloat(slider.getAttribute("aria-valuenow") ?? "");
 }
 
 export const finishPicker = () => endNudge();

@@ -18,6 +18,7 @@ export const item = (role, text = "") => ({ role, name: "", text, states: [], ch
 export function shareListener(element, { children }, hasPointer) {
   if (children.length === 0) return !hasPointer && !isVisible(element);
   const actsInside = children.some((child) => child.acts);
+  if (children.length === 1 && children[0]?.element && actsInside && children[0].children.length === 0) return true;
   // A framework's root listens for everything.
   if (listens(element, "key") && (actsInside || children.length > 6)) return true;
   const entries = children.filter(
@@ -78,7 +79,7 @@ export function foldRow(row) {
 
 /** Content that the name spells out already needs no lines, unless it can be acted on. @param {Item} line */
 export function dropRepeatedName(line) {
-  const bare = (/** @type {string} */ text) => text.replaceAll(" ", "");
+  const bare = (/** @type {string} */ text) => text.replaceAll(" ", "").toLowerCase();
   const name = bare(line.name);
   line.children = line.children.filter((child) => child.acts || !name.includes(bare(flatText(child))));
   const [only] = line.children;
@@ -99,7 +100,7 @@ export function tidy(element, line) {
   }
   const empty = !line.name && !line.text && line.children.length === 0;
   if (!line.element) {
-    if (empty) return [];
+    if (empty || (line.role === "group" && !line.text && line.children.length === 0)) return [];
     if (line.role === "listitem" && !line.text && line.children.length === 1 && line.states.length === 0)
       return line.children;
   } else if (

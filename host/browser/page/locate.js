@@ -1,9 +1,9 @@
 // From a target to the elements of this document that it names.
 
 import { briefOf, CONTROL_ROLES, controlAround, labelOf, nameOf, roleOf, squash } from "./aria.js";
-import { textOf } from "./read.js";
 import { Refusal, scopeOf } from "./refs.js";
 import { isSecret, refuseProbing } from "./secrets.js";
+import { textOf } from "./text.js";
 import { childrenOf, frameIds, rootsUnder, selectAll, surfacesOf } from "./tree.js";
 
 /** @typedef {{ element: Element, rank: number }} Match A lower rank is a closer match. */

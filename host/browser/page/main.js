@@ -4,10 +4,12 @@
 import { briefOf, contentOf } from "./aria.js";
 import { ask, hear } from "./channel.js";
 import { noteShown, opener, options, scrollOptions, selectNative } from "./choices.js";
+import { content } from "./content.js";
 import {
   afterKey,
   finishPicker,
   focusInfo,
+  grabSlider,
   hasFocus,
   inspect,
   prepare,
@@ -20,29 +22,31 @@ import { framesUnder, locate } from "./locate.js";
 import { corners, mask, unmask } from "./mask.js";
 import { outline } from "./outline.js";
 import { aim, aimThrough, painted, pick, project } from "./pointer.js";
-import { content, find, rows } from "./read.js";
+import { find, rows } from "./read.js";
 import { elementOf, Refusal, scopeOf } from "./refs.js";
 import { extentOf, reveal, rootPane, scroll } from "./scroll.js";
 import { watchPasswords } from "./secrets.js";
 import { begin, changesOutOfView, forgetChanges, nextFrame, settle, watchNavigations } from "./settle.js";
 import { callPageTool, pageTools } from "./tools.js";
-import { frameIds, rootsUnder, shadowRoots, surfacesOf } from "./tree.js";
+import { expectShadows, frameIds, rootsUnder, shadowRoots, surfacesOf } from "./tree.js";
 
-/** Takes the shadow root that the hook, or the host, has just put where we can see it. */
-function adoptRoot() {
-  const [range] = CSS.highlights.get(TOKEN) ?? [];
+/** Takes the shadow roots that the hook, or the host, has just put where we can see them. */
+function adoptRoots() {
+  const ranges = [...(CSS.highlights.get(TOKEN) ?? [])];
   CSS.highlights.delete(TOKEN);
-  const root = range?.startContainer;
-  if (!(root instanceof ShadowRoot) || shadowRoots.has(root.host)) return;
-  shadowRoots.set(root.host, root);
-  watchPasswords(root);
+  expectShadows();
+  for (const { startContainer: root } of ranges) {
+    if (!(root instanceof ShadowRoot) || shadowRoots.has(root.host)) continue;
+    shadowRoots.set(root.host, root);
+    watchPasswords(root);
+  }
 }
 
 /** @type {Record<string, (request: any) => unknown>} */
 const calls = {
   ...{ aim, aimThrough, content, corners, find, finishPicker, focusInfo, inspect, locate, mask, noteShown, options },
   ...{ outline, painted, pick, prepare, project, readBack, release, restore, reveal, rows, scroll, scrollOptions },
-  ...{ afterKey, guardDrag, hasFocus, opener, selectNative, setPicker, settle, shield, unmask },
+  ...{ afterKey, grabSlider, guardDrag, hasFocus, opener, selectNative, setPicker, settle, shield, unmask },
   ...{ callPageTool, pageTools },
   begin: () => begin(),
   resume: () => ask("resume"),
@@ -53,10 +57,11 @@ const calls = {
   extent: ({ id }) => extentOf(id === null ? rootPane() : elementOf(id)),
   fieldContent: ({ id }) => contentOf(elementOf(id)) ?? "",
   isVisible: ({ id }) => surfacesOf(elementOf(id)).length > 0,
-  countRoots: () => [
-    rootsUnder(document).filter((root) => root instanceof ShadowRoot && root.firstElementChild).length,
-    document.readyState !== "loading",
-  ],
+  isParsed: () => document.readyState !== "loading",
+  countRoots() {
+    expectShadows();
+    return rootsUnder(document).filter((root) => root instanceof ShadowRoot && root.firstElementChild).length;
+  },
   observe(request) {
     const page = outline(request);
     const elsewhere = page.partial ? changesOutOfView() : [];
@@ -90,7 +95,7 @@ globalThis.tabwright ??= {
     installGuard();
     watchPasswords(document);
     watchNavigations();
-    hear("root", adoptRoot);
+    hear("root", adoptRoots);
   },
   link: (owner, frame) => void frameIds.set(owner, frame),
   element: elementOf,

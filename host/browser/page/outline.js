@@ -85,6 +85,15 @@ class Walk {
     if (element instanceof SVGElement && /^(title|desc|defs|style|script|symbol|metadata)$/.test(element.localName))
       return;
 
+    // Libraries keep a second, unseen field for the form to submit.
+    if (
+      element instanceof HTMLInputElement &&
+      element.tabIndex < 0 &&
+      element.ariaHidden === "true" &&
+      roleOf(element) === "textbox"
+    )
+      return;
+
     const here = {
       cursor: style.cursor,
       shown: style.visibility === "visible",
@@ -96,6 +105,7 @@ class Walk {
     const stated = here.shown ? roleOf(element) : "";
     const role = SILENT.has(stated) || (ONLY_IF_NAMED.has(stated) && !nameOf(element, stated)) ? "" : stated;
     const traits = here.shown && !CONTROL_ROLES.has(role) ? traitsOf(element, here.cursor, parent.cursor) : [];
+    if (traits.length > 0 && style.pointerEvents === "none") traits.length = 0;
     if (here.shown && isPane(element, style) && role !== "textbox" && !(element instanceof HTMLSelectElement)) {
       traits.push(scrollState(element));
     }
@@ -212,21 +222,31 @@ function describeField(element, line) {
 
 /** @typedef {[number, string, string, string[], number | null, string, string | null]} Line Depth, role, name, states, id, text, frame. */
 
-/** @param {Item[]} items @param {number} depth @param {Line[]} lines @param {boolean} numbered */
-function flatten(items, depth, lines, numbered) {
+/** @param {Item[]} items @param {number} depth @param {Line[]} lines */
+function flatten(items, depth, lines) {
   for (const { role, name, states, element, text, children } of items) {
     lines.push([
       depth,
       role,
       name,
       states,
-      element && numbered ? idOf(element) : null,
+      element ? idOf(element) : null,
       text,
       (element && frameIds.get(element)) ?? null,
     ]);
-    flatten(children, depth + 1, lines, numbered);
+    flatten(children, depth + 1, lines);
   }
   return lines;
+}
+
+/** About as many characters as the host will make of the items. @param {Item[]} items @param {number} depth @returns {number} */
+function lengthOf(items, depth) {
+  let length = 0;
+  for (const { role, name, states, element, text, children } of items) {
+    length += 2 * depth + 3 + role.length + (name ? 3 + name.length : 0) + (text ? 2 + text.length : 0);
+    length += states.join("").length + 3 * states.length + (element ? 9 : 0) + lengthOf(children, depth + 1);
+  }
+  return length;
 }
 
 /** @param {Element | null} root @param {number} budget @param {boolean} viewport */
@@ -237,14 +257,25 @@ function walkFrom(root, budget, viewport) {
   return { items: out.add(), cut: walk.size > budget };
 }
 
+const bulk = () => ({ height: rootPane()?.scrollHeight ?? 0, count: document.getElementsByTagName("*").length });
+/** The page's bulk when it last did not fit. Until it shrinks, there is no use in trying again. @type {ReturnType<typeof bulk> | null} */
+let tooLarge = null;
+
+function isStillTooLarge() {
+  if (!tooLarge) return false;
+  const { height, count } = bulk();
+  return height > 2 * innerHeight && height >= 0.98 * tooLarge.height && count >= 0.98 * tooLarge.count;
+}
+
 /** @param {{ within: number | null, extent: "auto" | "viewport" | "page", budget: number }} request */
 export function outline({ within, extent, budget }) {
   const root = within === null ? document.documentElement : elementOf(within);
-  let partial = extent === "viewport";
+  let partial = extent === "viewport" || (extent === "auto" && within === null && isStillTooLarge());
   let { items, cut } = walkFrom(root, budget, partial);
-  if (cut && extent === "auto") {
+  if (extent === "auto" && !partial && (cut || lengthOf(items, 0) > budget)) {
+    if (within === null) tooLarge = bulk();
     partial = true;
     ({ items, cut } = walkFrom(root, budget, true));
   }
-  return { lines: flatten(items, 0, [], true), cut, partial, title: document.title, scroll: extentOf(rootPane()) };
+  return { lines: flatten(items, 0, []), cut, partial, title: document.title, scroll: extentOf(rootPane()) };
 }

@@ -3,14 +3,14 @@
 import { clip, squash } from "./aria.js";
 import { ask, hear, listens } from "./channel.js";
 import { verdict } from "./guard.js";
-import { textOf } from "./read.js";
+import { textOf } from "./text.js";
 import { isVisible } from "./tree.js";
 
 /** Long after the load or our last action, a navigation may be that of a person who shares the browser. */
 const OUR_DOING = 10_000;
 const LONGEST_TRANSITION = 600;
 /** What changes the snapshot when it moves. Colours and fades do not. */
-const REVEALING = /^(visibility|display|(max-)?(height|width)|grid-template-rows)$/;
+const REVEALING = /^(visibility|display|height|width|maxHeight|maxWidth|gridTemplateRows)$/;
 
 let began = 0;
 let needsFrame = false;
@@ -73,10 +73,8 @@ function causedTransitions() {
       Number(effect.getComputedTiming().endTime) > LONGEST_TRANSITION
     )
       return false;
-    return (
-      (animation instanceof CSSTransition && REVEALING.test(animation.transitionProperty)) ||
-      listens(effect.target, "end")
-    );
+    const reveals = effect.getKeyframes().some((frame) => Object.keys(frame).some((key) => REVEALING.test(key)));
+    return reveals || listens(effect.target, "end");
   });
 }
 

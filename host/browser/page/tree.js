@@ -21,9 +21,21 @@ const isShadowed = (node) => node instanceof HTMLFormElement && MEMBERS.some((na
 /** @param {Node} node @param {"firstChild" | "nextSibling" | "parentNode"} key @returns {Node | null} */
 const link = (node, key) => (node instanceof HTMLFormElement ? Reflect.get(Node.prototype, key, node) : node[key]);
 
+/** Most pages have no shadow root, and their queries need not look at every element for one. */
+let hasShadows = false;
+
+export function expectShadows() {
+  hasShadows = true;
+}
+
 /** @param {Element} element */
-export const shadowOf = (element) =>
-  element instanceof HTMLFormElement ? undefined : (element.shadowRoot ?? shadowRoots.get(element));
+export function shadowOf(element) {
+  const open = element.shadowRoot;
+  // A form's field may have that name.
+  if (!(open instanceof ShadowRoot)) return hasShadows ? shadowRoots.get(element) : undefined;
+  hasShadows = true;
+  return open;
+}
 
 /** @param {Element} element @returns {Node[]} */
 export function childrenOf(element) {
@@ -68,7 +80,7 @@ export function rootsUnder(scope) {
   const roots = [scope];
   const own = scope instanceof Element && shadowOf(scope);
   if (own) roots.push(own);
-  for (const root of roots) {
+  for (const root of hasShadows ? roots : []) {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
     while (walker.nextNode()) {
       const shadow = shadowOf(/** @type {Element} */ (walker.currentNode));

@@ -63,8 +63,10 @@ impl Driver {
                     field.name
                 )));
             }
+            let mut all = options.clone();
+            turn.scroll_through(&field.node, true, options, &mut all, |_| false).await?;
             turn.dismiss(target, &field).await?;
-            Ok(options)
+            Ok(all)
         })
         .await
     }
@@ -163,23 +165,9 @@ impl Turn {
             self.fill(&self.target_of(node), wanted, true).await?;
             options = self.await_options(node, |options| choose(options, wanted).is_some()).await?;
         }
-        for screen in 0..MOST_SCREENS {
-            seen.extend(
-                options
-                    .iter()
-                    .filter(|option| seen.iter().all(|each| each.label != option.label))
-                    .cloned()
-                    .collect::<Vec<_>>(),
-            );
-            let Some(last) = options.last().filter(|_| choose(&options, wanted).is_none()) else { break };
-            let moved: bool =
-                self.on(&node.other(last.id), "scrollOptions", json!({ "rewind": screen == 0 })).await?;
-            if !moved && screen > 0 {
-                break;
-            }
-            self.quiet(&node.document).await?;
-            options = self.options(node, !was_open).await?;
-        }
+        options = self
+            .scroll_through(node, !was_open, options, &mut seen, |options| choose(options, wanted).is_some())
+            .await?;
         let failure = match choose(&options, wanted) {
             Some(option) if option.disabled => disabled(option),
             // Clicking a chosen option of a list that takes several would drop it.
@@ -199,6 +187,30 @@ impl Turn {
             self.dismiss(target, field).await?;
         }
         Err(failure)
+    }
+
+    /// Scrolls a list until what it shows suffices or it ends. Returns that, and adds all that passed to `seen`.
+    async fn scroll_through(
+        &self,
+        node: &Node,
+        opened: bool,
+        mut options: Vec<Choice>,
+        seen: &mut Vec<Choice>,
+        suffice: impl Fn(&[Choice]) -> bool,
+    ) -> Result<Vec<Choice>> {
+        for screen in 0..MOST_SCREENS {
+            let is_new = |option: &&Choice| seen.iter().all(|each| each.label != option.label);
+            seen.extend(options.iter().filter(is_new).cloned().collect::<Vec<_>>());
+            let Some(last) = options.last().filter(|_| !suffice(&options)) else { break };
+            let moved: bool =
+                self.on(&node.other(last.id), "scrollOptions", json!({ "rewind": screen == 0 })).await?;
+            if !moved && screen > 0 {
+                break;
+            }
+            self.quiet(&node.document).await?;
+            options = self.options(node, opened).await?;
+        }
+        Ok(options)
     }
 
     async fn open(&self, target: &Target, field: &Field) -> Result<Vec<Choice>> {

@@ -5,10 +5,11 @@ use std::sync::atomic::Ordering;
 
 use chromiumoxide::cdp::browser_protocol::dom;
 use chromiumoxide::cdp::js_protocol::runtime::{
-    CallArgument, CallFunctionOnParams, ExecutionContextId, ReleaseObjectParams,
+    CallArgument, CallFunctionOnParams, ExecutionContextId, ReleaseObjectGroupParams,
 };
 use futures::future::join_all;
 use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::json;
 use tabwright_registry::Code;
 
@@ -20,13 +21,12 @@ use crate::live::{Document, State};
 
 /// A frame may embed itself without end.
 pub(super) const DEEPEST_FRAME: usize = 10;
-const MOST_SHADOW_ROOTS: i64 = 5_000;
+const MOST_SHADOW_ROOTS: i64 = 20_000;
 
-/// Run on a node in the page's own world, this hands its shadow root over as the hook would have.
-const REVEAL_ROOT: &str = "function (token) {
-    const root = this.getRootNode();
-    const range = new StaticRange({ startContainer: root, startOffset: 0, endContainer: root, endOffset: 0 });
-    CSS.highlights.set(token, new Highlight(range));
+/// Run in the page's own world, this hands the nodes' shadow roots over as the hook would have.
+const REVEAL_ROOTS: &str = "(token, ...nodes) => {
+    const around = (root) => new StaticRange({ startContainer: root, startOffset: 0, endContainer: root, endOffset: 0 });
+    CSS.highlights.set(token, new Highlight(...nodes.map((node) => around(node.getRootNode()))));
     performance.dispatchEvent(new Event(token + 'root'));
 }";
 
@@ -163,7 +163,8 @@ impl Turn {
             execution_context_id: Some(ExecutionContextId::new(parent.own_world.id)),
             ..Default::default()
         };
-        self.call_on_node(parent, owner, "function (frame) { tabwright.link(this, frame); }", frame).await?;
+        self.call_on_nodes(parent, vec![owner], "(frame, owner) => tabwright.link(owner, frame)", frame)
+            .await?;
         let state = self.live.state();
         let mut linked = parent.linked.lock();
         linked.retain(|frame| state.frames.contains_key(frame));
@@ -178,57 +179,82 @@ impl Turn {
         let sharing: Vec<_> = all.iter().filter(|each| each.channel().session == channel.session).collect();
         channel.post(dom::GetDocumentParams { depth: Some(0), pierce: None });
         let search = channel.send(dom::PerformSearchParams::new(":host > :first-child"));
-        let counts: Vec<_> = sharing.iter().map(|each| start_call(each, "countRoots", json!({}))).collect();
-        let search = self.answer(search, Some(document), patience).await?;
-        let mut known = 0;
-        for (each, count) in sharing.into_iter().zip(counts) {
-            let count = self.answer(count, Some(each), patience).await?.result.value;
-            let count: Option<Result<(i64, bool), ()>> =
-                count.as_str().and_then(|json| serde_json::from_str(json).ok());
-            let (roots, is_parsed) = count.and_then(Result::ok).unwrap_or_default();
-            each.searched.store(is_parsed, Ordering::Relaxed);
-            known += roots;
-        }
-        if search.result_count > known {
+        let is_parsed = self.ask::<bool>(document, "isParsed");
+        let (search, is_parsed) = tokio::try_join!(self.answer(search, Some(document), patience), is_parsed)?;
+        sharing.iter().for_each(|each| each.searched.store(is_parsed, Ordering::Relaxed));
+        let counts: Vec<_> = sharing
+            .iter()
+            .filter(|_| search.result_count > 0)
+            .map(|each| self.ask::<i64>(each, "countRoots"))
+            .collect();
+        if search.result_count > join_all(counts).await.into_iter().flatten().sum() {
             let found = dom::GetSearchResultsParams::new(
                 search.search_id,
                 0,
                 search.result_count.min(MOST_SHADOW_ROOTS),
             );
             let nodes = self.answer(channel.send(found), Some(document), patience).await?.node_ids;
-            let token = &self.live.scripts.token;
-            let node = |id| dom::ResolveNodeParams { node_id: Some(id), ..Default::default() };
-            let reveals: Vec<_> = nodes
+            let nodes = nodes
                 .into_iter()
-                .map(|id| self.call_on_node(document, node(id), REVEAL_ROOT, token))
-                .collect();
-            join_all(reveals).await;
+                .map(|id| dom::ResolveNodeParams { node_id: Some(id), ..Default::default() });
+            self.call_on_nodes(document, nodes.collect(), REVEAL_ROOTS, &self.live.scripts.token).await?;
         }
         channel.post(dom::DisableParams::default());
         Ok(())
     }
 
-    async fn call_on_node(
+    /// A question of our own, whose answer no caller sees, so the scope need not cover the document.
+    async fn ask<T: DeserializeOwned + Default>(&self, document: &Arc<Document>, name: &str) -> Result<T> {
+        let returned = self
+            .answer(start_call(document, name, json!({})), Some(document), patience_for(document))
+            .await?;
+        let answer =
+            serde_json::from_str::<Result<T, IgnoredAny>>(returned.result.value.as_str().unwrap_or_default());
+        Ok(answer.ok().and_then(Result::ok).unwrap_or_default())
+    }
+
+    /// Calls a function with a text and some nodes, once for each document that the nodes are in.
+    async fn call_on_nodes(
         &self,
         document: &Arc<Document>,
-        node: dom::ResolveNodeParams,
+        nodes: Vec<dom::ResolveNodeParams>,
         source: &str,
-        argument: &str,
+        text: &str,
     ) -> Result<()> {
         #[derive(Deserialize)]
         struct Resolved {
             object: Remote,
         }
         let (channel, patience) = (document.channel(), patience_for(document));
-        let resolved: Resolved = self.answer(channel.send_for(node), Some(document), patience).await?;
-        let Some(object) = resolved.object.object_id else { return Ok(()) };
-        let call = channel.send(CallFunctionOnParams {
-            object_id: Some(object.clone().into()),
-            arguments: Some(vec![CallArgument { value: Some(argument.into()), ..Default::default() }]),
-            ..CallFunctionOnParams::new(source)
-        });
-        channel.post(ReleaseObjectParams::new(object));
-        self.answer(call, Some(document), patience).await.map(drop)
+        let group = uuid::Uuid::new_v4().to_string();
+        let resolve = |node| {
+            channel
+                .send_for::<Resolved, _>(dom::ResolveNodeParams { object_group: Some(group.clone()), ..node })
+        };
+        let mut objects = Vec::new();
+        for reply in nodes.into_iter().map(resolve).collect::<Vec<_>>() {
+            match self.answer(reply, Some(document), patience).await {
+                Err(failure) if failure.code == Code::Timeout => return Err(failure),
+                resolved => objects.extend(resolved.ok().and_then(|resolved| resolved.object.object_id)),
+            }
+        }
+        // An object's id is its context's, a dot and a number.
+        let context = |object: &String| object.rsplit_once('.').map(|(context, _)| context.to_owned());
+        for objects in objects.chunk_by(|one, other| context(one) == context(other)) {
+            let node = |object: &String| CallArgument {
+                object_id: Some(object.clone().into()),
+                ..Default::default()
+            };
+            let text = CallArgument { value: Some(text.into()), ..Default::default() };
+            let call = CallFunctionOnParams {
+                object_id: objects.first().cloned().map(Into::into),
+                arguments: Some(std::iter::once(text).chain(objects.iter().map(node)).collect()),
+                ..CallFunctionOnParams::new(source)
+            };
+            self.answer(channel.send(call), Some(document), patience).await?;
+        }
+        channel.post(ReleaseObjectGroupParams::new(group));
+        Ok(())
     }
 }
 

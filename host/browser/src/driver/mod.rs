@@ -13,6 +13,7 @@ mod frames;
 mod keyboard;
 mod navigation;
 mod page_tools;
+mod pickers;
 mod pointer;
 mod read;
 mod resolve;

@@ -35,6 +35,7 @@ impl Default for Fill {
 pub(super) enum Kind {
     Text,
     Picker,
+    Slider,
     Select,
     Menu,
     Toggle,
@@ -63,6 +64,14 @@ pub(super) struct Field {
     pub node: Node,
     pub name: String,
     pub traits: Traits,
+}
+
+/// How a value gets into a field.
+enum Way {
+    Type(String, Prepared),
+    /// It is set, and these keys tell the page.
+    Nudge(Vec<String>),
+    Slide,
 }
 
 #[derive(Deserialize)]
@@ -202,11 +211,12 @@ impl Turn {
                 Kind::Picker if !is_secret => {
                     let keys: Vec<String> =
                         self.on(&field.node, "setPicker", json!({ "text": written })).await?;
-                    return Ok((field, Err(keys)));
+                    return Ok((field, Way::Nudge(keys)));
                 }
+                Kind::Slider if !is_secret => return Ok((field, Way::Slide)),
                 Kind::Select | Kind::Menu => Some("use select_dropdown"),
                 Kind::File => Some("use upload_file"),
-                Kind::Picker | Kind::Toggle | Kind::Other => Some("click it, or aim at a text field"),
+                _ => Some("click it, or aim at a text field"),
             };
             if let Some(instead) = instead {
                 return Err(Code::Rejected.because(format!("{} does not take text; {instead}", field.name)));
@@ -215,16 +225,17 @@ impl Turn {
             let prepared: Prepared = self
                 .on(&field.node, "prepare", json!({ "text": text, "clear": clear, "secret": is_secret }))
                 .await?;
-            Ok((field, Ok((text, prepared))))
+            Ok((field, Way::Type(text, prepared)))
         };
         let (field, ready) = self.retry(|code| target.may_yet_work(code), get_ready).await?;
         match ready {
-            Ok((text, prepared)) => {
+            Way::Type(text, prepared) => {
                 let node = field.node.other(prepared.id);
                 self.type_into(&node, &text, &prepared, clear, is_secret).await?;
                 self.verify(&node, &field.name, &text, &prepared, clear).await?;
             }
-            Err(keys) => self.nudge(&field, &keys, written).await?,
+            Way::Nudge(keys) => self.nudge(&field, &keys, written).await?,
+            Way::Slide => self.slide(&field, written).await?,
         }
         Ok(field)
     }
@@ -307,19 +318,5 @@ impl Turn {
     pub async fn restore(&self, node: &Node) -> Result<()> {
         self.on::<()>(node, "restore", json!({})).await?;
         self.quiet(&node.document).await.map(drop)
-    }
-
-    /// Presses the keys that tell the page of a picker's new value.
-    async fn nudge(&self, field: &Field, keys: &[String], text: &str) -> Result<()> {
-        let document = &field.node.document;
-        let struck = self.strike(document, keys.iter().map(|key| Stroke::key(key)).collect(), false).await;
-        unless_outcome(self.call::<bool>(document, "finishPicker", json!({})).await)?;
-        struck?;
-        self.quiet(document).await?;
-        let content: Option<String> = unless_outcome(self.on(&field.node, "fieldContent", json!({})).await)?;
-        if let Some(content) = content.filter(|content| !content.eq_ignore_ascii_case(text.trim())) {
-            self.note(format!("The field now holds {content:?}, which differs from what was typed."));
-        }
-        Ok(())
     }
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use chromiumoxide::cdp::browser_protocol::{emulation, log, network, page, target};
 use chromiumoxide::cdp::js_protocol::runtime;
 use serde::Deserialize;
-use tabwright_registry::Failure;
+use tabwright_registry::{Code, Failure};
 use tokio::time::Instant;
 
 use super::Live;
@@ -74,10 +74,15 @@ impl Live {
             ..target::CreateTargetParams::new("about:blank")
         };
         let target: String = self.root.send(blank).await?.target_id.into();
+        let mut was_seen = self.state().tab(&target).is_some();
         self.until(|state| {
             if state.closed {
                 return Some(Err(Failure::from(cdp::Error::Closed)));
             }
+            if was_seen && state.tab(&target).is_none_or(|tab| tab.crashed) {
+                return Some(Err(Code::Crashed.because("the new tab died as it opened; try again")));
+            }
+            was_seen = state.tab(&target).is_some();
             // A navigation sent before the set-up has taken effect would go unreported.
             state.document(&target)?;
             let tab = state.tab_mut(&target)?;

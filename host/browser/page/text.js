@@ -1,0 +1,87 @@
+// The text that an element shows. It never includes a secret field's content.
+
+import { contentOf, words } from "./aria.js";
+import { isSecret } from "./secrets.js";
+import { frameIds, isFolded, shownChildren } from "./tree.js";
+
+export const CODE_TAGS = words("script style noscript template");
+
+/** Text, with a marker where a frame's content belongs. @typedef {(string | { frame: string })[]} Parts */
+
+export class Output {
+  /** @type {Parts} */
+  parts = [];
+  text = "";
+
+  /** @param {Element} element */
+  frame(element) {
+    const frame = frameIds.get(element);
+    if (!frame) return;
+    this.parts.push(this.text, { frame });
+    this.text = "";
+  }
+}
+
+/** Marks whitespace that must outlast `tidyText`. */
+const KEPT = { " ": "\ue000", "\n": "\ue001", "\t": "\ue002" };
+
+/** @param {Element} element @param {CSSStyleDeclaration} style @param {Output} out @param {boolean} evenHidden */
+export function writeText(element, style, out, evenHidden) {
+  if (element.localName === "br") out.text += "\n";
+  if (CODE_TAGS.has(element.localName) || isSecret(element)) return;
+  if (element instanceof HTMLSelectElement || element instanceof HTMLTextAreaElement) {
+    out.text += ` ${contentOf(element)} `;
+    return;
+  }
+  out.frame(element);
+  const shown = evenHidden || style.visibility === "visible";
+  for (const child of shownChildren(element, style)) {
+    if (child instanceof Text && shown) {
+      const preserved = /^(preserve|break-spaces)/.test(style.whiteSpaceCollapse);
+      out.text += preserved
+        ? child.data.replace(/[ \n\t]/g, (space) => KEPT[/** @type {" "} */ (space)])
+        : child.data.replace(/\s+/g, " ");
+    }
+    if (!(child instanceof Element)) continue;
+    const childStyle = getComputedStyle(child);
+    const { display } = childStyle;
+    if (display === "none" || isFolded(child, childStyle)) continue;
+    const gap =
+      display === "inline" || display === "contents"
+        ? ""
+        : display === "table-cell" || display.startsWith("inline")
+          ? " "
+          : "\n";
+    out.text += gap;
+    writeText(child, childStyle, out, evenHidden);
+    out.text += display === "table-cell" ? "\t" : gap;
+  }
+}
+
+/** @param {string} text */
+export function tidyText(text) {
+  const tidy = text.replace(/[ \t\n]{2,}/g, (run) =>
+    run.includes("\n") ? "\n" : run.includes("\t") ? run.replaceAll(" ", "") : " ",
+  );
+  return tidy.replace(/[\ue000-\ue002]/g, (mark) => " \n\t".charAt(mark.charCodeAt(0) - 0xe000));
+}
+
+/** The text that the element shows, or would show if it were not hidden. @param {Element} element */
+export function textOf(element) {
+  const only = element.firstChild;
+  if (
+    only instanceof Text &&
+    only === element.lastChild &&
+    !only.data.includes("\n") &&
+    !element.shadowRoot &&
+    !(element instanceof HTMLTextAreaElement) &&
+    !isSecret(element)
+  ) {
+    return only.data.trim();
+  }
+  if (element instanceof HTMLScriptElement) return element.type.includes("json") ? element.text : "";
+  const out = new Output();
+  const style = getComputedStyle(element);
+  writeText(element, style, out, style.visibility !== "visible");
+  return tidyText([...out.parts.filter((part) => typeof part === "string"), out.text].join("")).trim();
+}
