@@ -204,3 +204,12 @@ def test_a_tab_that_is_a_frame_around_its_link(host, server, visit):
     visit(f'{WATCH}<div role="tab" style="float: left; border: 1px solid">{link}</div>')
     host.do("click", target="role=tab")
     assert server.notes == ["it"]
+
+
+@pytest.mark.parametrize(
+    "reaction", ["row.setPointerCapture(event.pointerId)", "document.body.style.pointerEvents = 'none'"]
+)
+def test_a_press_that_the_page_takes_over_is_sent_once(host, server, visit, reaction):
+    visit(f"""<div id="row" onpointerdown="note('pressed'); {reaction}">{IT}</div>""")
+    host.do("click", target="#it")
+    assert server.notes == ["pressed"]

@@ -13,7 +13,7 @@ const OTHER_INPUT = `keydown keypress keyup beforeinput textInput paste wheel dr
 let accepts = null;
 /** @type {"hit" | "missed" | "unseen"} */
 let outcome = "unseen";
-/** @type {EventTarget | null} */
+/** @type {Element | null} */
 let pressed = null;
 let shielded = false;
 let dragging = false;
@@ -22,6 +22,25 @@ let dragging = false;
 function stop(event) {
   event.preventDefault();
   event.stopImmediatePropagation();
+}
+
+/** @param {MouseEvent} event */
+function hitOf(event) {
+  const [first] = event.composedPath();
+  if (!(first instanceof Element)) return null;
+  // Seen from here, the path of an event ends at the host of a closed shadow tree.
+  return shadowOf(first) && !accepts?.(first) ? elementAt({ x: event.clientX, y: event.clientY }) : first;
+}
+
+/**
+ * An icon has no width while its hover image loads, so the release, and with it the click, goes to its parent.
+ * That ends the hover, and the icon may be back already.
+ * @param {PointerEvent} release
+ */
+function slippedOff(release) {
+  const hit = hitOf(release);
+  if (accepts?.(hit) || hit?.hasPointerCapture(release.pointerId) || !pressed?.checkVisibility()) return false;
+  return !pressed.getBoundingClientRect().width || elementAt({ x: release.clientX, y: release.clientY }) === pressed;
 }
 
 /** @param {Event} event */
@@ -36,24 +55,9 @@ function onEvent(event) {
   if (source && isSecret(source)) stop(event);
   if (!accepts || !(event instanceof MouseEvent) || !PRESSES.includes(event.type)) return;
   if (outcome === "unseen") {
-    const [first] = event.composedPath();
-    const hit = first instanceof Element ? first : null;
-    // Seen from here, the path of an event ends at the host of a closed shadow tree.
-    const inner = hit && shadowOf(hit) ? elementAt({ x: event.clientX, y: event.clientY }) : null;
-    outcome = accepts(hit) || (inner && accepts(inner)) ? "hit" : "missed";
-  }
-  // An icon has no width while its hover image loads, and the click then goes to its parent.
-  if (event.type === "pointerdown") pressed = event.target;
-  const shrunk = () =>
-    pressed instanceof Element && pressed.checkVisibility() && !pressed.getBoundingClientRect().width;
-  if (
-    event.type === "click" &&
-    event.detail > 0 &&
-    event.target instanceof Element &&
-    !accepts(event.target) &&
-    shrunk()
-  )
-    outcome = "missed";
+    pressed = hitOf(event);
+    outcome = accepts(pressed) ? "hit" : "missed";
+  } else if (event instanceof PointerEvent && event.type === "pointerup" && slippedOff(event)) outcome = "missed";
   if (outcome === "missed") stop(event);
 }
 
