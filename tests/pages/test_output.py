@@ -122,7 +122,9 @@ def test_a_grid_made_of_plain_elements_is_extracted_as_a_table(host, visit):
     def row(role, *cells):
         return "<div role=row>" + "".join(f"<div role={role}><span>{cell}</span></div>" for cell in cells) + "</div>"
 
-    visit(f"<div role=grid><div>{row('columnheader', 'Make', 'Price')}</div><div>{row('gridcell', 'Ford', 32)}</div></div>")
+    visit(
+        f"<div role=grid><div>{row('columnheader', 'Make', 'Price')}</div><div>{row('gridcell', 'Ford', 32)}</div></div>"
+    )
     assert "| Ford | 32 |" in " ".join(host.do("extract").content.split())
 
 

@@ -52,7 +52,10 @@ def every_read(host):
 
 @pytest.mark.parametrize(
     "field",
-    ['<input type="password" value="Xq7wv-Kj9zp">', "<input type=password id=it><script>it.value = 'Xq' + '7wv'</script>"],
+    [
+        '<input type="password" value="Xq7wv-Kj9zp">',
+        "<input type=password id=it><script>it.value = 'Xq' + '7wv'</script>",
+    ],
 )
 def test_a_prefilled_password_is_never_read(keeper, server, field):
     assert_clean(keeper.do("navigate", url=server.page(f"<label>Password {field}</label><p>Hello</p>")).text)
