@@ -211,3 +211,7 @@ def test_a_dialog_that_is_closed_by_fading_out_is_not_there(host, server, visit)
     assert "Sure?" not in page
     host.do("click", target="text=Save")
     assert server.notes == ["saved"]
+
+
+def test_code_keeps_its_line_breaks(visit):
+    assert "cd /tmp ⏎ rm old" in visit("<pre>cd <b>/tmp</b>\nrm old\n</pre>")

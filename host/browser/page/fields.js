@@ -14,7 +14,7 @@ import {
 import { ask, isHeard } from "./channel.js";
 import { elementOf, idOf, Refusal } from "./refs.js";
 import { isPassword, isSecret, markSecret } from "./secrets.js";
-import { begin, nextFrame } from "./settle.js";
+import { begin, hasChanged, nextFrame } from "./settle.js";
 import { ancestors, focusedElement, frameIds, isFrame, isVisible, selectAll } from "./tree.js";
 
 /** Inputs that are set whole, and an example of the form that each takes. @type {Record<string, string>} */
@@ -158,11 +158,8 @@ export function readBack({ id, text, clear }) {
   const essence = (/** @type {string} */ each) => each.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
   // Code editors and fields for tags empty themselves into what is around them.
   const start = essence(text).slice(0, 20);
-  const isPassedOn = () =>
-    start !== "" &&
-    ancestors(field)
-      .slice(1, 4)
-      .some((each) => essence(each.textContent).includes(start));
+  const shows = (/** @type {Element} */ each) => hasChanged(each) && essence(each.textContent).includes(start);
+  const isPassedOn = () => start !== "" && ancestors(field).slice(1, 4).some(shows);
   const focused = focusedElement();
   return {
     same,

@@ -23,7 +23,7 @@ import { corners, mask, unmask } from "./mask.js";
 import { outline } from "./outline.js";
 import { aim, aimThrough, painted, pick, project } from "./pointer.js";
 import { find, rows } from "./read.js";
-import { elementOf, Refusal, scopeOf } from "./refs.js";
+import { elementOf, isLive, Refusal, scopeOf } from "./refs.js";
 import { extentOf, reveal, rootPane, scroll } from "./scroll.js";
 import { watchPasswords } from "./secrets.js";
 import { begin, changesOutOfView, forgetChanges, nextFrame, settle, watchNavigations } from "./settle.js";
@@ -44,9 +44,9 @@ function adoptRoots() {
 
 /** @type {Record<string, (request: any) => unknown>} */
 const calls = {
-  ...{ aim, aimThrough, content, corners, find, finishPicker, focusInfo, inspect, locate, mask, noteShown, options },
+  ...{ aim, aimThrough, content, corners, find, finishPicker, focusInfo, locate, mask, noteShown, options },
   ...{ outline, painted, pick, prepare, project, readBack, release, restore, reveal, rows, scroll, scrollOptions },
-  ...{ afterKey, grabSlider, guardDrag, hasFocus, opener, selectNative, setPicker, settle, shield, unmask },
+  ...{ afterKey, grabSlider, guardDrag, hasFocus, opener, selectNative, setPicker, shield, unmask },
   ...{ callPageTool, pageTools },
   begin: () => begin(),
   resume: () => ask("resume"),
@@ -61,6 +61,22 @@ const calls = {
   countRoots() {
     expectShadows();
     return rootsUnder(document).filter((root) => root instanceof ShadowRoot && root.firstElementChild).length;
+  },
+  // These two do what the host would ask for next, since a round trip costs more than most calls.
+  inspect({ id, typing, listing }) {
+    const traits = inspect({ id });
+    const field = { id: traits.subject.id };
+    const types = typing && traits.kind === "text" && !traits.choices_only;
+    return {
+      ...traits,
+      prepared: types ? prepare({ ...field, ...typing, secret: false }) : null,
+      options: listing ? options({ ...field, opened: false }) : [],
+    };
+  },
+  async settle({ next, ...request }) {
+    const settled = await settle(request);
+    const isGone = typeof next?.request.id === "number" && !isLive(next.request.id);
+    return { ...settled, read: next && !isGone ? calls[next.name]?.(next.request) : null };
   },
   observe(request) {
     const page = outline(request);

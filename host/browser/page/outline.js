@@ -31,7 +31,7 @@ const ONLY_IF_NAMED = words("figure form group img region");
 const LONGEST_VALUE = 1000;
 const LISTED_OPTIONS = 25;
 
-/** @typedef {{ cursor: string, shown: boolean, muted: boolean, overflows: boolean }} Inherited */
+/** @typedef {{ cursor: string, shown: boolean, muted: boolean, code: boolean, overflows: boolean }} Inherited */
 
 /** Collects siblings, joining neighbouring text into one item. */
 class Siblings {
@@ -41,7 +41,7 @@ class Siblings {
 
   /** @param {Item[]} items */
   add(items = []) {
-    const text = squash(this.text);
+    const text = squash(this.text).replace(/^⏎ ?| ⏎$/g, "");
     // Punctuation between links is all that such a line would hold.
     const glue = /^[,.;:()|·•]$/.test(text) && (items.length > 0 || this.items.length > 0);
     if (text && !glue) this.items.push(item("text", text));
@@ -68,7 +68,8 @@ class Walk {
       if (child instanceof Element) this.element(child, inherited, out);
       else if (child instanceof Text && inherited.shown && !inherited.muted) {
         const text = inherited.overflows && this.viewport ? this.viewport.textOf(child) : child.data;
-        const kept = text.length > 80 ? text.replace(/\s+/g, " ").slice(0, this.budget + 1) : text;
+        const lined = inherited.code ? text.replace(/\n\s*/g, " ⏎ ") : text;
+        const kept = lined.length > 80 ? lined.replace(/\s+/g, " ").slice(0, this.budget + 1) : lined;
         out.text += kept;
         this.size += kept.length > 80 ? kept.length - 2 : squash(kept).length;
       }
@@ -98,6 +99,7 @@ class Walk {
       cursor: style.cursor,
       shown: style.visibility === "visible",
       muted: parent.muted,
+      code: parent.code || element.localName === "pre",
       overflows: place === "across",
     };
     if (element instanceof HTMLLabelElement && element.control)
@@ -253,7 +255,7 @@ function lengthOf(items, depth) {
 function walkFrom(root, budget, viewport) {
   const walk = new Walk(budget, viewport ? new Viewport() : null);
   const out = new Siblings();
-  if (root) walk.element(root, { cursor: "auto", shown: true, muted: false, overflows: false }, out);
+  if (root) walk.element(root, { cursor: "auto", shown: true, muted: false, code: false, overflows: false }, out);
   return { items: out.add(), cut: walk.size > budget };
 }
 

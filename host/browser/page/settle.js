@@ -118,6 +118,9 @@ export function changesOutOfView() {
   return [...new Set(outside.slice(0, 5).map((element) => clip(squash(textOf(element)), 200)))].filter(Boolean);
 }
 
+/** Whether the last action put text into an element. @param {Element} element */
+export const hasChanged = (element) => [...changed].some((node) => element.contains(node));
+
 export function forgetChanges() {
   changes.disconnect();
   changed.clear();

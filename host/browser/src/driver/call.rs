@@ -5,19 +5,22 @@ use crate::Result;
 use crate::cdp::{self, Reply};
 use crate::live::{Document, State};
 use chromiumoxide::Command;
+use chromiumoxide::cdp::browser_protocol::performance::GetMetricsParams;
 use chromiumoxide::cdp::js_protocol::runtime::{CallArgument, CallFunctionOnParams};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 use tabwright_registry::Code;
 
-/// How long a page may keep us waiting before it counts as frozen. Very large pages take seconds to lay out.
+/// How long a page may keep us waiting before it counts as frozen.
 pub(super) const UNRESPONSIVE: Duration = Duration::from_secs(8);
 
-/// The same for a frame whose content a read can do without, or a page that is known to be frozen.
+/// How much longer it gets if no script is to blame. Half a million elements take that long to lay out.
+const LONGEST_LAYOUT: Duration = Duration::from_secs(20);
+/// How long we wait for what a read can do without, such as a frame.
 pub(super) const IMPATIENT: Duration = Duration::from_millis(1500);
 
 /// Why the page script would not do something. Most messages continue a sentence about the subject.
@@ -95,13 +98,24 @@ impl Turn {
             self.obstacle(&self.live.state())
                 .unwrap_or_else(|| Code::Stale.because("the page navigated meanwhile; take a snapshot"))
         };
+        let outwait = async {
+            let gone = self.until(end, |state| is_gone(state).then_some(())).await?;
+            match document.filter(|document| {
+                gone.is_none() && !is_stalled && patience >= UNRESPONSIVE && document.is_top()
+            }) {
+                Some(document) if self.is_laying_out(document).await => {
+                    self.until(self.after(LONGEST_LAYOUT), |state| is_gone(state).then_some(())).await
+                }
+                _ => Ok(gone),
+            }
+        };
         tokio::select! {
             biased;
             answer = &mut reply => return match answer {
                 Err(cdp::Error::Refused(reason)) if document.is_some() && means_gone(&reason) => Err(left()),
                 answer => Ok(answer?),
             },
-            gone = self.until(end, |state| is_gone(state).then_some(())) => if gone?.is_some() {
+            gone = outwait => if gone?.is_some() {
                 return Err(left());
             },
         }
@@ -120,6 +134,15 @@ impl Turn {
         Err(Code::Timeout.because(
             "the page does not respond, perhaps in an endless script; reload, navigate or close the tab",
         ))
+    }
+
+    /// Tells a busy browser from an endless script: this command interrupts JavaScript, and nothing else.
+    async fn is_laying_out(&self, document: &Document) -> bool {
+        if self.live.state().is_leaving(&self.tab) {
+            return false;
+        }
+        let probe = document.channel().send_for::<IgnoredAny, _>(GetMetricsParams::default());
+        tokio::time::timeout_at(self.after(IMPATIENT), probe).await.is_err()
     }
 
     /// Sends a command to the tab.

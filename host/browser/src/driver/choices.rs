@@ -74,20 +74,23 @@ impl Driver {
 
 impl Turn {
     async fn dropdown(&self, target: &Target) -> Result<(Field, Vec<Choice>)> {
-        let field = self.field(target).await?;
-        let options = self.options(&field.node, false).await?;
+        let mut field = self.inspect(target, json!({ "listing": true })).await?;
+        let options = self.redacted(std::mem::take(&mut field.traits.options));
         Ok((field, options))
     }
 
     /// With `opened`, what has appeared since `open` counts as an option too.
     async fn options(&self, node: &Node, opened: bool) -> Result<Vec<Choice>> {
-        let options: Vec<Choice> = self.on(node, "options", json!({ "opened": opened })).await?;
+        Ok(self.redacted(self.on(node, "options", json!({ "opened": opened })).await?))
+    }
+
+    fn redacted(&self, options: Vec<Choice>) -> Vec<Choice> {
         let redacted = |option: Choice| Choice {
             label: self.redact(option.label),
             value: self.redact(option.value),
             ..option
         };
-        Ok(options.into_iter().map(redacted).collect())
+        options.into_iter().map(redacted).collect()
     }
 
     pub async fn select(&self, target: &Target, wanted: &[String]) -> Result<String> {
@@ -133,11 +136,8 @@ impl Turn {
             Err(failure) if failure.code == Code::Dialog => return Ok(()),
             selected => selected?,
         }
-        self.quiet(&field.node.document).await?;
-        if self.live.state().is_leaving(&self.tab) {
-            return Ok(());
-        }
-        let after = unless_outcome(self.options(&field.node, false).await)?.unwrap_or_default();
+        let after = self.quiet_then(&field.node.document, "options", json!({ "id": field.node.id }));
+        let after = self.redacted(after.await?.unwrap_or_default());
         // A menu of commands goes back to its first entry, so this is no failure.
         if after.iter().any(|option| chosen.contains(&option.id) && !option.selected) {
             let kept: Vec<&str> =

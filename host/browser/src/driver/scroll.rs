@@ -111,9 +111,9 @@ impl Turn {
                 self.note("Nothing there has a scroll bar, so the wheel was turned by that much.");
                 moved = (delta.x as i64, delta.y as i64);
             }
-            self.quiet(&document).await?;
-            let extent = self.call(&document, "extent", json!({ "id": pane.as_ref().map(|pane| pane.id) }));
-            let OutOfView { above, below } = extent.await.unwrap_or_default();
+            let extent =
+                self.quiet_then(&document, "extent", json!({ "id": pane.as_ref().map(|pane| pane.id) }));
+            let OutOfView { above, below } = extent.await?.unwrap_or_default();
             let whole = if document.is_top() { "the page" } else { "the frame" };
             let pane = pane.map_or_else(|| whole.to_owned(), |pane| self.describe(&document, &pane));
             return Ok(Scrolled { moved, pane, above, below, effects: Effects::default() });

@@ -6,7 +6,8 @@ use std::time::Duration;
 use chromiumoxide::cdp::browser_protocol::page::{BringToFrontParams, StopLoadingParams};
 use futures::future::join_all;
 use serde::Deserialize;
-use serde_json::json;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 use tabwright_registry::{Code, Failure};
 use tokio::time::Instant;
 
@@ -35,11 +36,12 @@ pub(super) enum Landed {
 }
 
 #[derive(Deserialize)]
-struct Settled {
+struct Settled<T> {
     settled: bool,
     landed: Option<Landed>,
     download: bool,
     withheld: Option<String>,
+    read: Option<T>,
 }
 
 /// Whether a wait ended because of something that the action itself may well have meant to do.
@@ -60,38 +62,60 @@ impl Turn {
         self.quiet_within(self.timeouts().settle, None, document).await
     }
 
+    /// Like `quiet`, and then reads something in the same round trip, unless its element or its page is gone.
+    pub async fn quiet_then<T: DeserializeOwned>(
+        &self,
+        document: &Arc<Document>,
+        name: &str,
+        request: Value,
+    ) -> Result<Option<T>> {
+        let next = json!({ "name": name, "request": request });
+        let settled = self.settle(self.timeouts().settle, None, document, next).await?;
+        Ok(settled.filter(|_| !self.live.state().is_leaving(&self.tab)).and_then(|settled| settled.read))
+    }
+
     async fn quiet_within(
         &self,
         cap: Duration,
         load_cap: Option<Duration>,
         document: &Arc<Document>,
     ) -> Result<Option<Landed>> {
+        Ok(self.settle::<()>(cap, load_cap, document, Value::Null).await?.and_then(|settled| settled.landed))
+    }
+
+    async fn settle<T: DeserializeOwned>(
+        &self,
+        cap: Duration,
+        load_cap: Option<Duration>,
+        document: &Arc<Document>,
+        next: Value,
+    ) -> Result<Option<Settled<T>>> {
         let left =
             |time| self.after(time).saturating_duration_since(Instant::now()).mul_f32(0.95).as_millis();
         let patience = cap + load_cap.unwrap_or_default() + GRACE;
-        let request = json!({ "cap": left(cap), "load_cap": load_cap.map(left) });
+        let request = json!({ "cap": left(cap), "load_cap": load_cap.map(left), "next": next });
         let is_leaving = |state: &mut State| {
             (state.is_leaving(&document.frame) || state.is_leaving(&self.tab)).then_some(())
         };
-        let settled: Option<Settled> = tokio::select! {
+        let settled: Option<Settled<T>> = tokio::select! {
             biased;
             settled = self.call_within(patience, document, "settle", request) => unless_outcome(settled)?,
             () = self.live.until(is_leaving) => None,
         };
-        let Some(Settled { settled, landed, download, withheld }) = settled else { return Ok(None) };
-        if !settled {
+        let Some(mut settled) = settled else { return Ok(None) };
+        if !settled.settled {
             self.note(STILL_BUSY);
         }
-        if let Some(url) = withheld {
+        if let Some(url) = settled.withheld.take() {
             self.note(format!(
                 "The page asked to open {} in another program, which was not done.",
                 self.redact(url)
             ));
         }
-        if download {
+        if settled.download {
             unless_outcome(self.download_begins(cap).await)?;
         }
-        Ok(landed)
+        Ok(Some(settled))
     }
 
     pub async fn follow(&mut self) -> Result<()> {
@@ -116,7 +140,9 @@ impl Turn {
             settled.extend(new.iter().cloned());
             if let Some(top) = new.iter().find(|document| document.is_top()) {
                 let began = Instant::now();
-                self.quiet_within(self.timeouts().settle, Some(LOAD_TIME), top).await?;
+                // The read that follows needs a survey, which can be made meanwhile.
+                let loaded = self.quiet_within(self.timeouts().settle, Some(LOAD_TIME), top);
+                tokio::join!(self.surveyed(), loaded).1?;
                 // The page's load covered its frames and scripts.
                 (scripts_seen, extras_end) = (Instant::now(), Some(began + LOAD_TIME));
                 settled.retain(|document| document.is_top());

@@ -1,14 +1,14 @@
 //! Putting a value into a field, and checking that it took.
 
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use tabwright_registry::{Code, Secrets, Sink};
 
 use super::keyboard::Stroke;
 use super::resolve::Node;
 use super::settle::unless_outcome;
 use super::turn::{Brief, Turn};
-use super::{Click, Driver, Effects};
+use super::{Choice, Click, Driver, Effects};
 use crate::keys::Chord;
 use crate::{Ability, Result, Target};
 
@@ -57,6 +57,9 @@ pub(super) struct Traits {
     pub suggests: bool,
     /// Whether a click on it may be taken to do no more than open a list.
     pub opens: bool,
+    /// Where they were asked for.
+    pub options: Vec<Choice>,
+    prepared: Option<Prepared>,
 }
 
 /// The field that a target stands for.
@@ -72,6 +75,8 @@ enum Way {
     /// It is set, and these keys tell the page.
     Nudge(Vec<String>),
     Slide,
+    /// It takes no text.
+    Other,
 }
 
 #[derive(Deserialize)]
@@ -133,12 +138,16 @@ impl Driver {
     /// Sets any kind of field: text is typed, options are chosen, and a checkbox takes `true` or `false`.
     pub async fn set_value(&self, target: &Target, values: &[String]) -> Result<Effects> {
         self.run(Ability::Input, |turn| async move {
-            let field = turn.reread(Some(target), || turn.field(target)).await?;
-            let name = match (field.traits.kind, values) {
-                (Kind::Select | Kind::Menu, _) => turn.select(target, values).await?,
-                (Kind::Text, _) if field.traits.choices_only => turn.select(target, values).await?,
-                (Kind::Toggle, [value]) => turn.set_checked(target, truth(value, &field)?).await?,
-                (_, [value]) => turn.fill(target, value, true).await?.name,
+            let (field, way) = match values {
+                [value] => turn.approach(target, value, true, true).await?,
+                _ => (turn.reread(Some(target), || turn.field(target)).await?, Way::Other),
+            };
+            let name = match (field.traits.kind, &way, values) {
+                (Kind::Select | Kind::Menu | Kind::Text, Way::Other, _) => {
+                    turn.select(target, values).await?
+                }
+                (Kind::Toggle, _, [value]) => turn.set_checked(target, truth(value, &field)?).await?,
+                (_, _, [value]) => turn.put(field, way, value, true).await?.name,
                 _ => {
                     return Err(Code::Invalid.because(format!(
                         "{} takes one value, not {}",
@@ -172,8 +181,13 @@ fn truth(value: &str, field: &Field) -> Result<bool> {
 
 impl Turn {
     pub async fn field(&self, target: &Target) -> Result<Field> {
+        self.inspect(target, json!({})).await
+    }
+
+    /// `extras` asks the page script to list the field's options, or to get it ready for typing.
+    pub async fn inspect(&self, target: &Target, extras: Value) -> Result<Field> {
         let node = self.resolve(target).await?;
-        let traits: Traits = self.on(&node, "inspect", json!({})).await?;
+        let traits: Traits = self.on(&node, "inspect", extras).await?;
         Ok(Field {
             name: self.describe(&node.document, &traits.subject),
             node: node.other(traits.subject.id),
@@ -201,41 +215,61 @@ impl Turn {
     }
 
     pub async fn fill(&self, target: &Target, written: &str, clear: bool) -> Result<Field> {
+        let (field, way) = self.approach(target, written, clear, false).await?;
+        self.put(field, way, written, clear).await
+    }
+
+    /// Waits for a field and gets it ready. With `may_choose`, a read-only text field counts as a dropdown.
+    async fn approach(
+        &self,
+        target: &Target,
+        written: &str,
+        clear: bool,
+        may_choose: bool,
+    ) -> Result<(Field, Way)> {
         let secrets = Secrets::names_in(written);
         secrets.iter().try_for_each(|name| self.scope().require_secret(name))?;
         let is_secret = !secrets.is_empty();
         let get_ready = |_| async {
-            let field = self.field(target).await?;
-            let instead = match field.traits.kind {
-                Kind::Text => None,
-                Kind::Picker if !is_secret => {
-                    let keys: Vec<String> =
-                        self.on(&field.node, "setPicker", json!({ "text": written })).await?;
-                    return Ok((field, Way::Nudge(keys)));
+            // A secret is not sent before we know what kind of field asks for it.
+            let typing = (!is_secret).then(|| json!({ "text": written, "clear": clear }));
+            let mut field = self.inspect(target, json!({ "typing": typing })).await?;
+            let way = match (field.traits.kind, field.traits.prepared.take()) {
+                (_, Some(prepared)) => Way::Type(written.to_owned(), prepared),
+                (Kind::Text, _) if !(may_choose && field.traits.choices_only) => {
+                    let text = if is_secret { self.expand(written, &field)? } else { written.to_owned() };
+                    let request = json!({ "text": text, "clear": clear, "secret": is_secret });
+                    Way::Type(text, self.on(&field.node, "prepare", request).await?)
                 }
-                Kind::Slider if !is_secret => return Ok((field, Way::Slide)),
-                Kind::Select | Kind::Menu => Some("use select_dropdown"),
-                Kind::File => Some("use upload_file"),
-                _ => Some("click it, or aim at a text field"),
+                (Kind::Picker, _) if !is_secret => {
+                    Way::Nudge(self.on(&field.node, "setPicker", json!({ "text": written })).await?)
+                }
+                (Kind::Slider, _) if !is_secret => Way::Slide,
+                _ => Way::Other,
             };
-            if let Some(instead) = instead {
-                return Err(Code::Rejected.because(format!("{} does not take text; {instead}", field.name)));
-            }
-            let text = if is_secret { self.expand(written, &field)? } else { written.to_owned() };
-            let prepared: Prepared = self
-                .on(&field.node, "prepare", json!({ "text": text, "clear": clear, "secret": is_secret }))
-                .await?;
-            Ok((field, Way::Type(text, prepared)))
+            Ok((field, way))
         };
-        let (field, ready) = self.retry(|code| target.may_yet_work(code), get_ready).await?;
-        match ready {
+        self.retry(|code| target.may_yet_work(code), get_ready).await
+    }
+
+    async fn put(&self, field: Field, way: Way, written: &str, clear: bool) -> Result<Field> {
+        match way {
             Way::Type(text, prepared) => {
                 let node = field.node.other(prepared.id);
-                self.type_into(&node, &text, &prepared, clear, is_secret).await?;
+                self.type_into(&node, &text, &prepared, clear, !Secrets::names_in(written).is_empty())
+                    .await?;
                 self.verify(&node, &field.name, &text, &prepared, clear).await?;
             }
             Way::Nudge(keys) => self.nudge(&field, &keys, written).await?,
             Way::Slide => self.slide(&field, written).await?,
+            Way::Other => {
+                let instead = match field.traits.kind {
+                    Kind::Select | Kind::Menu => "use select_dropdown",
+                    Kind::File => "use upload_file",
+                    _ => "click it, or aim at a text field",
+                };
+                return Err(Code::Rejected.because(format!("{} does not take text; {instead}", field.name)));
+            }
         }
         Ok(field)
     }
@@ -280,7 +314,7 @@ impl Turn {
                 unless_outcome(self.call::<()>(document, "afterKey", json!({ "secret": is_secret })).await)?;
             }
         }
-        self.quiet(document).await.map(drop)
+        Ok(())
     }
 
     async fn verify(
@@ -291,11 +325,9 @@ impl Turn {
         prepared: &Prepared,
         clear: bool,
     ) -> Result<()> {
-        if self.live.state().is_leaving(&self.tab) {
-            return Ok(());
-        }
-        let read = self.on::<ReadBack>(node, "readBack", json!({ "text": text, "clear": clear })).await;
-        let Some(read) = unless_outcome(read)?.filter(|read| !read.same) else { return Ok(()) };
+        let request = json!({ "id": node.id, "text": text, "clear": clear });
+        let read: Option<ReadBack> = self.quiet_then(&node.document, "readBack", request).await?;
+        let Some(read) = read.filter(|read| !read.same) else { return Ok(()) };
         let refusal = match &prepared.too_long {
             _ if !read.focused => None,
             Some(too_long) if read.cut => Some(too_long.as_str()),
