@@ -23,6 +23,8 @@ use crate::{Ability, Result};
 /// A page that is about to be left gets this long to show that it is only busy.
 const LAST_WORD: Duration = Duration::from_secs(3);
 
+const MOST_TRIES: usize = 4;
+
 /// How a page that is about to be left was found.
 enum Health {
     Alive,
@@ -46,22 +48,13 @@ impl Driver {
             scope.require_origin(Some(&url))?;
             browser.options().require_allowed(&url)?;
         }
-        self.run(Ability::Navigate, |mut turn| async move {
-            if new_tab {
-                turn.add_tab().await?;
+        for _ in 0..MOST_TRIES {
+            if let Some(effects) = self.run(Ability::Navigate, |turn| turn.visit(&url, new_tab)).await? {
+                return Ok(effects);
             }
-            let has_failed = turn.navigate(&url).await?;
-            let tab = turn.live.state().tab(&turn.tab).map(|tab| tab.id.clone());
-            let effects = turn.finish(None).await?;
-            match has_failed {
-                Some(error) if effects.downloads.is_empty() => Err(unreachable(&url, &error, effects.status)),
-                _ => Ok(Effects {
-                    opened_tab: tab.filter(|_| new_tab).or(effects.opened_tab.clone()),
-                    ..effects
-                }),
-            }
-        })
-        .await
+        }
+        Err(Code::Network
+            .because(format!("the page reloaded itself in place of {url}; open that in a new tab")))
     }
 
     /// Goes one page back in the tab's history.
@@ -105,6 +98,28 @@ impl Driver {
 }
 
 impl Turn {
+    /// Gives nothing if the page that was there won the tab back, by a reload that it had under way.
+    async fn visit(mut self, url: &Url, new_tab: bool) -> Result<Option<Effects>> {
+        if new_tab {
+            self.add_tab().await?;
+        }
+        let left =
+            self.live.state().tab(&self.tab).map(|tab| tab.url.clone()).filter(|left| left != url.as_str());
+        let error = self.navigate(url).await?;
+        let (live, target, started) = (self.live.clone(), self.tab.clone(), self.started);
+        let mut effects = self.finish(None).await?;
+        if let Some(tab) = live.state().tab(&target) {
+            if Some(&tab.url) == left.as_ref() && tab.reloaded.is_some_and(|at| at >= started) {
+                return Ok(None);
+            }
+            effects.opened_tab = new_tab.then(|| tab.id.clone()).or(effects.opened_tab);
+        }
+        match error {
+            Some(error) if effects.downloads.is_empty() => Err(unreachable(url, &error, effects.status)),
+            _ => Ok(Some(effects)),
+        }
+    }
+
     /// Returns the network's error, if there was one.
     async fn navigate(&mut self, url: &Url) -> Result<Option<String>> {
         self.free_page().await?;

@@ -178,6 +178,7 @@ impl Live {
             committed: false,
             crashed: false,
             moved: None,
+            reloaded: None,
             status: None,
             load_error: None,
             dialog: None,

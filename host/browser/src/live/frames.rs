@@ -178,6 +178,8 @@ impl Live {
                 let started =
                     Navigation::Started { at: Instant::now(), loader, same_document, on_network: false };
                 state.frame_on(channel, &frame_id)?.navigation = Some(started);
+                state.tab_mut(&frame_id).filter(|_| navigation_type.starts_with("reload"))?.reloaded =
+                    Some(Instant::now());
             }
             "Page.frameNavigated" => {
                 let event = fields()?;

@@ -46,6 +46,8 @@ pub(crate) struct Tab {
     pub url: String,
     /// When its URL last changed.
     pub moved: Option<Instant>,
+    /// When it last began to reload.
+    pub reloaded: Option<Instant>,
     pub status: Option<u16>,
     /// Why its last navigation failed, and when.
     pub load_error: Option<(Instant, String)>,
