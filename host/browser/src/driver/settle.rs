@@ -213,7 +213,11 @@ impl Turn {
         };
         let any_moves = |state: &State| {
             let mut frames = state.frames.values().filter(|frame| frame.tab == self.tab);
-            frames.any(|frame| frame.navigation.as_ref().is_some_and(is_moving))
+            frames.any(|frame| {
+                let lacks_document =
+                    frame.document.is_none() && frame.arrived.is_some_and(|at| at >= self.started);
+                lacks_document || frame.navigation.as_ref().is_some_and(is_moving)
+            })
         };
         if !any_moves(&self.live.state()) {
             return Ok(false);

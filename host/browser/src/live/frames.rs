@@ -254,7 +254,7 @@ impl Live {
 
     fn on_commit(&self, state: &mut State, channel: &Channel, info: FrameInfo) -> Option<()> {
         let frame = state.frame_on(channel, &info.id)?;
-        frame.navigation = None;
+        (frame.navigation, frame.arrived) = (None, Some(Instant::now()));
         frame.parent = info.parent_id.or(frame.parent.take());
         let tab = state.tab_mut(&info.id)?;
         tab.committed = true;

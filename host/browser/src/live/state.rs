@@ -83,6 +83,8 @@ pub(crate) struct Frame {
     pub tab: String,
     pub parent: Option<String>,
     pub navigation: Option<Navigation>,
+    /// When its last navigation brought a page. The document is reported a moment later.
+    pub arrived: Option<Instant>,
     /// The page's own world, with its origin unless that is opaque.
     pub main_world: Option<(World, Option<Url>)>,
     /// The isolated world that the page script runs in.
