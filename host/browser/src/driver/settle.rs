@@ -159,6 +159,9 @@ impl Turn {
                 .collect();
             join_all(loads).await;
             let frames_moved = self.await_frames(self.after(left)).await?;
+            if self.take_aborted_frames() {
+                self.download_begins(REACTION_TIME).await?;
+            }
             if !self.await_scripts(&mut scripts_seen, end).await? && !frames_moved && new.is_empty() {
                 break;
             }
@@ -227,6 +230,13 @@ impl Turn {
             return Ok(false);
         }
         Ok(true)
+    }
+
+    /// Whether a frame inside the page had a navigation called off in this turn.
+    fn take_aborted_frames(&self) -> bool {
+        let mut state = self.live.state();
+        let inner = state.frames.values_mut().filter(|frame| frame.tab == self.tab && frame.parent.is_some());
+        inner.filter_map(|frame| frame.aborted.take()).max().is_some_and(|at| at >= self.started)
     }
 
     /// No hook can see `import()` or a script element load, and lazy routes come that way.

@@ -297,6 +297,7 @@ fn on_request_end(state: &mut State, channel: &Channel, event: Fields) -> Option
     // Any other error goes on to commit an error page.
     if event.error_text == "net::ERR_ABORTED" {
         state.end_navigation(&frame, |_| true);
+        state.frames.get_mut(&frame)?.aborted = Some(Instant::now());
     }
     state.tab_mut(&frame)?.load_error = Some((Instant::now(), event.error_text));
     Some(())

@@ -85,6 +85,8 @@ pub(crate) struct Frame {
     pub navigation: Option<Navigation>,
     /// When its last navigation brought a page. The document is reported a moment later.
     pub arrived: Option<Instant>,
+    /// When its last navigation was called off, as one is that turns into a download.
+    pub aborted: Option<Instant>,
     /// The page's own world, with its origin unless that is opaque.
     pub main_world: Option<(World, Option<Url>)>,
     /// The isolated world that the page script runs in.
