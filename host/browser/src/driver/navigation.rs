@@ -203,7 +203,11 @@ impl Turn {
         self.channel.post(SetScriptExecutionDisabledParams::new(true));
         let _ = timeout(IMPATIENT, self.channel.send(TerminateExecutionParams::default())).await;
         self.channel.post(page::NavigateParams::new("about:blank"));
-        let has_left = |state: &mut State| (!state.is_current(&document)).then_some(());
+        // Losing its document is not enough: the page can still hang before the next one arrives.
+        let has_left = |state: &mut State| {
+            let is_blank = state.tab(&self.tab).is_some_and(|tab| tab.url == "about:blank");
+            (is_blank && !state.is_current(&document)).then_some(())
+        };
         let left = self.until(self.after(IMPATIENT * 2), has_left).await;
         let _ = timeout(IMPATIENT, self.channel.send(SetScriptExecutionDisabledParams::new(false))).await;
         if left?.is_some() {
