@@ -55,6 +55,15 @@ const timeout = (milliseconds) => new Promise((resolve) => setTimeout(resolve, m
 /** A tab in the background draws no frames. */
 export const nextFrame = () => Promise.race([timeout(100), new Promise((resolve) => requestAnimationFrame(resolve))]);
 
+/** The page's observers hear of a scroll only after the next frame, and then together with ours. */
+function intersectionsReported() {
+  const reported = new Promise((resolve) => {
+    const observer = new IntersectionObserver(() => resolve(observer.disconnect()));
+    if (document.documentElement) observer.observe(document.documentElement);
+  });
+  return Promise.race([timeout(400), reported]);
+}
+
 /** @param {string} state @returns {Promise<true>} */
 function reached(state) {
   return new Promise((resolve) => {
@@ -79,7 +88,7 @@ function causedTransitions() {
 }
 
 async function idle() {
-  if (needsFrame) await nextFrame();
+  if (needsFrame) await intersectionsReported();
   needsFrame = false;
   for (let pass = 0; pass < 3; pass++) {
     await new Promise((resolve) => {
