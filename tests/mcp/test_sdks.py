@@ -10,6 +10,7 @@ from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
 from tests.mcp.support import TOKEN, desk
+from tests.plugins.building import built
 from tests.support import BINARY, ROOT, environment
 
 
@@ -51,3 +52,16 @@ def test_an_sdk_drives_a_plugin(drive, transport, revision, http_url, warm_home,
     assert 'button "Buy"' in seen["opened"]
     assert "Edition 1 reads Shop" in seen["title"]
     assert seen["total"] == {"total": 2}
+
+
+def test_the_bundled_tables_plugin_beside_the_built_ins(server, home):
+    page = server.page("<table><tr><th>Item<th>Price<tr><td>Tea<td>3</table>")
+    arguments = ["mcp", "--plugin", str(built("plugins/tables")), "--approve"]
+
+    async def export():
+        async with Client(StdioServerParameters(command=str(BINARY), args=arguments, env=environment(home))) as client:
+            assert {"navigate", "tables_export"} <= {tool.name for tool in (await client.list_tools()).tools}
+            await client.call_tool("navigate", {"url": page})
+            return (await client.call_tool("tables_export", {})).content[0].text
+
+    assert "Tea,3" in asyncio.run(export())
