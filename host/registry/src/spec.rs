@@ -7,10 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use url::Url;
 
-use crate::{Code, Failure, OriginPattern, schema};
-
-/// The longest action name that every model provider accepts.
-const LONGEST_NAME: usize = 40;
+use crate::{Code, Failure, OriginPattern, one_line, quoted, schema};
 
 /// The declaration of an action.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -43,6 +40,16 @@ pub struct ActionSpec {
 }
 
 impl ActionSpec {
+    /// The longest name that every model provider accepts.
+    pub const LONGEST_NAME: usize = 40;
+
+    /// Whether an action can have this name.
+    pub fn is_name(name: &str) -> bool {
+        name.starts_with(|c: char| c.is_ascii_lowercase())
+            && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'))
+            && name.len() <= Self::LONGEST_NAME
+    }
+
     /// A declaration with a hand-written schema.
     pub fn new(name: impl Into<String>, description: impl Into<String>, schema: Value) -> Self {
         Self { name: name.into(), description: description.into(), schema, ..Self::default() }
@@ -93,21 +100,17 @@ impl ActionSpec {
 
     /// Its one line of prompt text.
     pub fn prompt_line(&self) -> String {
-        let line = format!("{}: {} ({})", self.name, self.description, schema::signature(&self.schema));
-        line.split_whitespace().collect::<Vec<_>>().join(" ")
+        one_line(&format!("{}: {} ({})", self.name, self.description, schema::signature(&self.schema)))
     }
 
     /// The checks that cost nothing. Schemas are compiled at first use, or by [`Action::check`](crate::Action::check).
     pub fn check(&self) -> Result<(), Failure> {
         let name = &self.name;
-        let plain = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_';
-        if !name.starts_with(|c: char| c.is_ascii_lowercase())
-            || !name.bytes().all(plain)
-            || name.len() > LONGEST_NAME
-        {
+        if !Self::is_name(name) {
             return Err(Code::Invalid.because(format!(
-                "{} cannot name an action: use a-z, 0-9 and _, a letter first, at most {LONGEST_NAME} characters",
-                crate::quoted(name)
+                "{} cannot name an action: use a-z, 0-9 and _, a letter first, at most {} characters",
+                quoted(name),
+                Self::LONGEST_NAME
             )));
         }
         if self.schema.get("type").is_none_or(|kind| kind != "object") {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 use tabwright_browser::{Browser, Driver, Event, Scope};
-use tabwright_registry::{Code, Failure, OriginPattern, Secrets};
+use tabwright_registry::{Code, Failure, OriginPattern, Secrets, quoted};
 use tokio::time::Instant;
 
 use crate::folder::Folder;
@@ -162,9 +162,10 @@ impl Access {
     /// An absolute URL, or one relative to the active tab.
     pub fn url(&self, text: &str) -> Result<url::Url, Failure> {
         let base = self.browser.url();
-        url::Url::options().base_url(base.as_ref()).parse(text.trim()).map_err(|error| {
-            Code::Invalid.because(format!("{:?} is not a URL: {error}", crate::text::shortened(text, 200)))
-        })
+        url::Url::options()
+            .base_url(base.as_ref())
+            .parse(text.trim())
+            .map_err(|error| Code::Invalid.because(format!("{} is not a URL: {error}", quoted(text))))
     }
 
     /// Adds to a denial the plugin's name and what would lift it, and announces it, since the plugin

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use tabwright_registry::{Code, Failure};
+use tabwright_registry::{Code, Failure, quoted, visible};
 
-use crate::{atomic, limits, text};
+use crate::{atomic, limits};
 
 const MAX_NAME_BYTES: usize = 200;
 /// A temporary file this old was left by a host that was killed.
@@ -36,12 +36,12 @@ impl Folder {
         let is_plain = (1..=MAX_NAME_BYTES).contains(&name.len())
             && !name.starts_with('.')
             && !name.contains(['/', '\\', '\n', '\t'])
-            && text::visible(name.to_owned()) == name;
+            && visible(name) == name;
         if !is_plain {
             return Err(Code::Invalid.because(format!(
-                "{:?} is not a file name: use up to {MAX_NAME_BYTES} bytes, with no slash, control character \
+                "{} is not a file name: use up to {MAX_NAME_BYTES} bytes, with no slash, control character \
                  or leading dot",
-                text::shortened(name, 80)
+                quoted(name)
             )));
         }
         Ok(self.path.join(name))

@@ -10,13 +10,13 @@ mod digest;
 mod folder;
 mod http;
 mod imports;
+mod json;
 pub mod limits;
 mod manifest;
 mod outcome;
 mod policy;
 mod program;
 mod runtime;
-pub mod text;
 
 pub use call::{Call, Observer, Setup, Usage};
 pub use digest::Digest;

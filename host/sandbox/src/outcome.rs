@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
-use tabwright_registry::{Code, Failure};
+use tabwright_registry::{Code, Failure, printable, shortened};
 
 use crate::call::Access;
 use crate::imports::wit;
-use crate::{Permission, limits, text};
+use crate::{Permission, json, limits};
 
 /// The result of an action that succeeded.
 #[derive(Debug)]
@@ -40,11 +40,9 @@ impl Outcome {
         limits::check_size("the plugin's output", size, limits::OUTPUT_BYTES)?;
         limits::check_count("attachments", raw.attachments.len(), limits::FOLDER_ENTRIES)?;
         let extra = serde_json::from_str(raw.extra.as_deref().unwrap_or("null"))
-            .and_then(|extra| {
-                serde_json::from_value::<Option<Extra>>(text::clean_json(extra, text::printable))
-            })
+            .and_then(|extra| serde_json::from_value::<Option<Extra>>(json::cleaned(extra, plain)))
             .map_err(|error| {
-                let error = text::shortened(&error.to_string(), 300);
+                let error = plain(&shortened(&error.to_string(), 300));
                 Code::Invalid.because(format!("the `extra` of the plugin's outcome is malformed: {error}"))
             })?
             .unwrap_or_default();
@@ -53,9 +51,9 @@ impl Outcome {
         let attachments = raw.attachments.iter().map(|name| access.files()?.existing(name));
         let attachments = attachments.collect::<Result<_, _>>();
         Ok(Self {
-            content: raw.content.map(text::printable),
+            content: raw.content.as_deref().map(plain),
             content_once: raw.content_once,
-            long_term_memory: raw.long_term_memory.map(text::printable),
+            long_term_memory: raw.long_term_memory.as_deref().map(plain),
             attachments: attachments.map_err(|failure| access.explain(failure))?,
             data: extra.data,
             metadata: extra.metadata.unwrap_or_default(),
@@ -63,13 +61,17 @@ impl Outcome {
     }
 }
 
+fn plain(text: &str) -> String {
+    printable(text).into_owned()
+}
+
 pub(crate) fn failure(raw: wit::types::Failure) -> Failure {
-    let plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
-    let is_code = (1..=40).contains(&raw.code.len()) && raw.code.bytes().all(plain);
+    let fits = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
+    let is_code = (1..=40).contains(&raw.code.len()) && raw.code.bytes().all(fits);
     let extra = raw.extra.filter(|extra| extra.len() <= limits::ARGUMENT_BYTES);
     let extra: Option<Value> = extra.and_then(|extra| serde_json::from_str(&extra).ok());
     let needs = extra.and_then(|extra| extra.get("needs")?.as_str()?.parse::<Permission>().ok());
-    let message = match text::printable(text::shortened(&raw.message, limits::MESSAGE_CHARS)) {
+    let message = match plain(&shortened(&raw.message, limits::MESSAGE_CHARS)) {
         message if message.trim().is_empty() => "the plugin failed, and gave no reason".to_owned(),
         message => message,
     };

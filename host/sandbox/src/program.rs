@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use tabwright_registry::{Code, Failure};
+use tabwright_registry::{Code, Failure, one_line, shortened, visible};
 use wasmtime::component::Component;
 use wasmtime::{Store, Trap, UpdateDeadline, WasmBacktrace};
 
 use crate::call::Access;
 use crate::imports::{Plugin, PluginPre, State};
 use crate::runtime::{Log, Runtime, cache};
-use crate::{Call, Digest, Manifest, Outcome, limits, outcome, text};
+use crate::{Call, Digest, Manifest, Outcome, limits, outcome};
 
 const PACKAGE: &str = "tabwright:plugin";
 const VERSION: &str = "0.1.0";
@@ -164,9 +164,9 @@ fn trap(error: wasmtime::Error) -> Failure {
         return Code::Limit.because("it handed the host more data at once than the limit allows");
     }
     if let Some(backtrace) = error.downcast_ref::<WasmBacktrace>() {
-        tracing::debug!("{}", text::visible(text::shortened(&backtrace.to_string(), limits::MESSAGE_CHARS)));
+        tracing::debug!("{}", visible(&shortened(&backtrace.to_string(), limits::MESSAGE_CHARS)));
     }
-    Code::Trap.because(text::one_line(text::shortened(&cause, 300)))
+    Code::Trap.because(one_line(&shortened(&cause, 300)))
 }
 
 /// Says who was stopped, and ends with the last of what it printed: a panic's message is there.
@@ -182,5 +182,5 @@ fn stopped(who: &str, failure: Failure, log: &Log) -> Failure {
 }
 
 fn invalid(message: &str) -> Failure {
-    Code::Invalid.because(text::one_line(text::shortened(message, 1_000)))
+    Code::Invalid.because(one_line(&shortened(message, 1_000)))
 }

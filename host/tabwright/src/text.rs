@@ -40,12 +40,6 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Failure> {
     }
 }
 
-/// `text` without the control characters that a terminal would obey.
-pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    let obeyed = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
-    if text.contains(obeyed) { text.replace(obeyed, "").into() } else { text.into() }
-}
-
 /// One line of JSON that is safe on a terminal, and that no reader splits in two.
 pub(crate) fn json_line(value: &impl serde::Serialize) -> Result<String, Failure> {
     let json = serde_json::to_string(value)
@@ -110,7 +104,6 @@ mod tests {
     #[test]
     fn control_characters_do_not_reach_a_terminal() {
         let text = "a\u{1b}[2J\u{9b}b\r\n\u{2028}\tשלום";
-        assert_eq!(printable(text), "a[2Jb\n\u{2028}\tשלום");
         assert_eq!(json_line(&text).unwrap(), r#""a\u001b[2J\u009bb\r\n\u2028\tשלום""#);
     }
 }

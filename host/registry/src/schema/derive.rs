@@ -5,6 +5,8 @@ use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use serde_json::{Value, json};
 
+use crate::one_line;
+
 /// The doc comment of `P`, and its schema.
 pub(crate) fn derive<P: JsonSchema>() -> (String, Value) {
     let settings = SchemaSettings::draft2020_12().with_transform(RecursiveTransform(trim)).with(|settings| {
@@ -25,7 +27,7 @@ fn trim(schema: &mut schemars::Schema) {
     let Some(schema) = schema.as_object_mut() else { return };
     schema.shift_remove("title");
     if let Some(Value::String(text)) = schema.get_mut("description") {
-        *text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        *text = one_line(text);
     }
     let numeric =
         |format: &str| ["int", "uint", "float", "double"].iter().any(|name| format.starts_with(name));

@@ -1,12 +1,12 @@
 //! Which headers a plugin may set and see.
 
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
-use tabwright_registry::{Code, Failure, Secrets, Sink};
+use tabwright_registry::{Code, Failure, Secrets, Sink, quoted};
 use url::Url;
 
 use super::Identity;
 use crate::call::Access;
-use crate::{Permission, limits, text};
+use crate::{Permission, limits};
 
 /// These frame or route a request. `accept-encoding` could hide an echoed secret from redaction.
 const THE_HOSTS: [&str; 11] = [
@@ -34,8 +34,7 @@ pub fn outgoing(
     limits::check_size("the size of the headers", size, limits::ARGUMENT_BYTES)?;
     let mut headers = HeaderMap::new();
     for (name, value) in given {
-        let invalid =
-            |problem| Code::Invalid.because(format!("the header {:?} {problem}", text::shortened(name, 80)));
+        let invalid = |problem| Code::Invalid.because(format!("the header {} {problem}", quoted(name)));
         let name = HeaderName::try_from(name).map_err(|_| invalid("has a malformed name"))?;
         if THE_HOSTS.contains(&name.as_str()) || (identity == Identity::User && name == "cookie") {
             continue;

@@ -1,8 +1,9 @@
 use serde_json::Value;
+use tabwright_registry::{one_line, shortened};
 use tokio::time::Instant;
 
 use super::{State, wit};
-use crate::{limits, text};
+use crate::limits;
 
 const PROGRESS_CHARS: usize = 200;
 
@@ -16,7 +17,7 @@ impl wit::context::Host for State {
         if let Ok(access) = self.admit() {
             let fraction =
                 fraction.filter(|fraction| fraction.is_finite()).map(|fraction| fraction.clamp(0.0, 1.0));
-            access.observer.progress(&text::one_line(text::shortened(&message, PROGRESS_CHARS)), fraction);
+            access.observer.progress(&one_line(&shortened(&message, PROGRESS_CHARS)), fraction);
         }
     }
 

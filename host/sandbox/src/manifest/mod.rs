@@ -7,15 +7,12 @@ use std::collections::HashSet;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tabwright_registry::{Code, Failure};
+use tabwright_registry::{ActionSpec, Code, Failure, one_line, quoted, shortened};
 use url::Url;
 
 use crate::imports::wit::actions as wit;
 use crate::policy::substitute;
-use crate::{Grant, Permission, Place, Settings, limits, text};
-
-/// The longest tool name that every model provider accepts.
-const MAX_ACTION_NAME: usize = 40;
+use crate::{Grant, Permission, Place, Settings, limits};
 
 /// A plugin's manifest. Its texts are bounded and safe to print.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,7 +71,7 @@ struct ActionExtra {
 impl Manifest {
     /// Whether a plugin can have this name. Without `_` in it, no two plugins share an action's name.
     pub fn is_name(name: &str) -> bool {
-        is_identifier(name) && !name.contains('_') && name.len() <= MAX_ACTION_NAME - 2
+        !name.contains('_') && ActionSpec::is_name(&format!("{name}_a"))
     }
 
     /// The operator's settings, checked against the plugin's schema. With `partial`, required ones
@@ -90,8 +87,8 @@ impl Manifest {
     pub(crate) fn read(raw: wit::Manifest) -> Result<Self, Failure> {
         if !Self::is_name(&raw.name) {
             return Err(invalid(format!(
-                "its name {:?} must be lower-case letters and digits, start with a letter, and have no _",
-                text::shortened(&raw.name, 60)
+                "its name {} must be lower-case letters and digits, start with a letter, and have no _",
+                quoted(&raw.name)
             )));
         }
         limits::check_count("actions", raw.actions.len(), limits::ACTIONS)?;
@@ -105,7 +102,7 @@ impl Manifest {
         }
         let mut names = HashSet::new();
         let actions = raw.actions.into_iter().map(|action| {
-            let label = format!("the action {:?}", text::shortened(&action.name, 60));
+            let label = format!("the action {}", quoted(&action.name));
             if !names.insert(action.name.clone()) {
                 return Err(invalid(format!("{label} is declared twice")));
             }
@@ -138,9 +135,10 @@ impl ActionManifest {
     }
 
     fn read(plugin: &str, raw: wit::ActionSpec) -> Result<Self, Failure> {
-        if !is_identifier(&raw.name) || plugin.len() + 1 + raw.name.len() > MAX_ACTION_NAME {
+        if !ActionSpec::is_name(&raw.name) || !ActionSpec::is_name(&format!("{plugin}_{}", raw.name)) {
             return Err(invalid(format!(
-                "a name is lower-case letters, digits and _, and at most {MAX_ACTION_NAME} long with the plugin's"
+                "a name is lower-case letters, digits and _, and at most {} long with the plugin's",
+                ActionSpec::LONGEST_NAME
             )));
         }
         limits::check_count("domains", raw.domains.len(), limits::PERMISSIONS)?;
@@ -170,14 +168,9 @@ impl ActionManifest {
     }
 }
 
-fn is_identifier(name: &str) -> bool {
-    name.starts_with(|c: char| c.is_ascii_lowercase())
-        && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'))
-}
-
 fn line(what: &str, text: String, limit: usize) -> Result<String, Failure> {
     limits::check_count(&format!("characters in {what}"), text.chars().count(), limit)?;
-    Ok(text::one_line(text))
+    Ok(one_line(&text))
 }
 
 fn extra<T: DeserializeOwned + Default>(json: Option<String>) -> Result<T, Failure> {
@@ -188,9 +181,9 @@ fn extra<T: DeserializeOwned + Default>(json: Option<String>) -> Result<T, Failu
 }
 
 fn invalid(message: String) -> Failure {
-    Code::Invalid.because(text::one_line(text::shortened(&message, 600)))
+    Code::Invalid.because(one_line(&shortened(&message, 600)))
 }
 
 fn within(part: &str) -> impl FnOnce(Failure) -> Failure {
-    move |failure| failure.code.because(format!("{part}: {}", failure.message))
+    move |failure| failure.about(part)
 }

@@ -1,19 +1,18 @@
 //! A plugin's JSON Schemas, which the host compiles and shows to models.
 
 use serde_json::Value;
-use tabwright_registry::{Failure, Schema, quoted};
+use tabwright_registry::{Failure, Schema, one_line, quoted, visible};
 
 use super::invalid;
-use crate::{Settings, limits, text};
+use crate::{Settings, json, limits};
 
 /// The schema with its texts cleaned, if it is valid, self-contained and small.
 pub fn checked(schema: Value) -> Result<Value, Failure> {
     limits::check_size("it", schema.to_string().len(), limits::SCHEMA_BYTES)?;
-    let mut schema = text::clean_json(schema, text::visible);
+    let mut schema = json::cleaned(schema, visible);
     let root = schema.as_object_mut().ok_or_else(|| invalid("it must be a JSON object".into()))?;
     root.shift_remove("$id");
-    Schema::compile(schema.clone())
-        .map_err(|failure| failure.code.because(text::one_line(failure.message)))?;
+    Schema::compile(schema.clone()).map_err(|failure| failure.code.because(one_line(&failure.message)))?;
     Ok(schema)
 }
 

@@ -4,10 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use tabwright_registry::{Code, Failure, Secret};
+use tabwright_registry::{Code, Failure, Secret, quoted};
 
 use super::place::{self, Place};
-use crate::text;
 
 const MAX_BYTES: usize = 300;
 
@@ -131,9 +130,9 @@ impl FromStr for Permission {
             Some(("http", place)) => place.parse().map(Self::Http),
             Some(("secret", name)) if is_secret(name) => Ok(Self::Secret(name.to_owned())),
             _ => Err(Code::Invalid.because(format!(
-                "{:?} is not a permission; those are {}, origin:PATTERN, embedded:PATTERN, http:PATTERN and \
+                "{} is not a permission; those are {}, origin:PATTERN, embedded:PATTERN, http:PATTERN and \
                  secret:NAME",
-                text::shortened(text, 80),
+                quoted(text),
                 WORDS.map(|(word, _)| word).join(", ")
             ))),
         }

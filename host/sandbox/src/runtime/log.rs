@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use parking_lot::Mutex;
+use tabwright_registry::visible;
 use wasmtime_wasi::cli::{IsTerminal, StdoutStream};
 use wasmtime_wasi::p2::{OutputStream, Pollable, StreamResult};
 
 use crate::limits::LOG_BYTES;
-use crate::text;
 
 /// Writing never fails: most guests abort when a print does.
 #[derive(Clone, Default)]
@@ -17,8 +17,7 @@ pub struct Log(Arc<Mutex<VecDeque<u8>>>);
 
 impl Log {
     pub fn text(&self) -> String {
-        let text = String::from_utf8_lossy(self.0.lock().make_contiguous()).into_owned();
-        text::visible(text).trim().to_owned()
+        visible(&String::from_utf8_lossy(self.0.lock().make_contiguous())).trim().to_owned()
     }
 }
 

@@ -16,13 +16,12 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
-use tabwright_registry::{Code, Failure};
+use tabwright_registry::{Code, Failure, printable};
 use tokio::signal::unix::{SignalKind, signal};
 use tracing_subscriber::EnvFilter;
 
 pub(crate) use self::flags::SessionFlags;
 use crate::Host;
-use crate::text::printable;
 
 /// A browser host for LLM agents, with sandboxed WebAssembly actions.
 #[derive(Parser)]

@@ -3,11 +3,8 @@
 use rmcp::model::{CallToolResult, ContentBlock};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use tabwright_registry::{ActionResult, ActionSpec, Code, Failure, Image, shortened};
+use tabwright_registry::{ActionResult, ActionSpec, Code, Failure, Image, shortened, visible};
 
-use crate::text::printable;
-
-const LONGEST_NAME: usize = 40;
 const LONGEST_DESCRIPTION: usize = 2_000;
 
 pub fn spec(name: &str, description: &str, mut schema: Value) -> ActionSpec {
@@ -15,7 +12,7 @@ pub fn spec(name: &str, description: &str, mut schema: Value) -> ActionSpec {
         schema = json!({});
     }
     schema["type"] = "object".into();
-    ActionSpec::new(action_name(name), printable(&shortened(description, LONGEST_DESCRIPTION)), schema)
+    ActionSpec::new(action_name(name), visible(&shortened(description, LONGEST_DESCRIPTION)), schema)
 }
 
 /// `getIssue` and `get-issue` become `get_issue`. A long name is cut, and ends in a hash to stay unique.
@@ -29,9 +26,9 @@ fn action_name(given: &str) -> String {
         name.push(if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '_' });
         after_lowercase = c.is_ascii_lowercase();
     }
-    if name.len() > LONGEST_NAME || !given.is_ascii() {
+    if name.len() > ActionSpec::LONGEST_NAME || !given.is_ascii() {
         let hash = Sha256::digest(given);
-        name.truncate(LONGEST_NAME - 5);
+        name.truncate(ActionSpec::LONGEST_NAME - 5);
         name += &format!("_{:02x}{:02x}", hash[0], hash[1]);
     }
     name

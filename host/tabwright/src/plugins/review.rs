@@ -1,8 +1,8 @@
 //! A plugin in plain words, for an operator who has to decide.
 
 use serde_json::Value;
-use tabwright_registry::parameters;
-use tabwright_sandbox::{ActionManifest, Manifest, Permission, text};
+use tabwright_registry::{one_line, parameters};
+use tabwright_sandbox::{ActionManifest, Manifest, Permission};
 
 /// What a plugin offers and what it asks for.
 pub(crate) fn summary(plugin: &Manifest) -> String {
@@ -14,7 +14,7 @@ pub(crate) fn summary(plugin: &Manifest) -> String {
     {
         lines.push("\nSettings:".into());
         let about = |schema: &Value| schema["description"].as_str().map(|about| format!(": {about}"));
-        let line = |(key, schema)| text::one_line(format!("{key}{}", about(schema).unwrap_or_default()));
+        let line = |(key, schema)| one_line(&format!("{key}{}", about(schema).unwrap_or_default()));
         lines.extend(settings.iter().map(|setting| format!("  {}", line(setting))));
     }
     // Last, so that no amount of the plugin's own text can scroll it away from the question.
@@ -70,13 +70,7 @@ fn action_line(plugin: &Manifest, action: &ActionManifest) -> String {
     let names: Vec<_> = parameters(&action.schema).into_iter().map(|parameter| parameter.name).collect();
     let sites: Vec<_> = action.domains.iter().map(ToString::to_string).collect();
     let sites = if sites.is_empty() { String::new() } else { format!(" on {}", sites.join(", ")) };
-    text::one_line(format!(
-        "{}_{}({}){sites}: {}",
-        plugin.name,
-        action.name,
-        names.join(", "),
-        action.description
-    ))
+    one_line(&format!("{}_{}({}){sites}: {}", plugin.name, action.name, names.join(", "), action.description))
 }
 
 fn permission_line(plugin: &Manifest, permission: &Permission) -> String {

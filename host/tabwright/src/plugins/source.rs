@@ -9,9 +9,8 @@ use std::time::Duration;
 use futures::{Stream, StreamExt};
 use oci_client::Reference;
 use reqwest::redirect::Policy;
-use tabwright_registry::{Code, Failure, quoted};
+use tabwright_registry::{Code, Failure, one_line, quoted};
 use tabwright_sandbox::limits::{FILE_BYTES, check_size};
-use tabwright_sandbox::text;
 use url::{Host, Url};
 
 use super::oci;
@@ -133,5 +132,5 @@ pub(super) async fn collect<B: AsRef<[u8]>, E: std::error::Error>(
 /// A network error with its causes. Part of it may be a server's own text.
 pub(super) fn unreachable(error: impl std::error::Error) -> Failure {
     let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
-    Code::Network.because(text::one_line(causes.map(ToString::to_string).collect::<Vec<_>>().join(": ")))
+    Code::Network.because(one_line(&causes.map(ToString::to_string).collect::<Vec<_>>().join(": ")))
 }

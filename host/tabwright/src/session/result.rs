@@ -5,10 +5,9 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::Value;
 use tabwright_browser::Event;
-use tabwright_registry::{ActionResult, ActionSpec, Failure, shortened};
+use tabwright_registry::{ActionResult, ActionSpec, Failure, printable, shortened};
 
 use crate::limits::{NOTE_CHARS, RESULT_CHARS};
-use crate::text::printable;
 
 /// The reply to one step. As JSON it leaves out empty fields; as text it is what a person or a model reads.
 #[derive(Clone, Debug, Default, Serialize)]
