@@ -50,6 +50,12 @@ pub enum Ability {
     Script,
 }
 
+impl Ability {
+    /// Every one.
+    pub const ALL: [Self; 6] =
+        [Self::Read, Self::Input, Self::Navigate, Self::Fetch, Self::FetchWrite, Self::Script];
+}
+
 impl fmt::Display for Ability {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::Value;
-use tabwright_browser::{Browser, Driver, Event, Scope};
+use tabwright_browser::{Ability, Browser, Driver, Event, Scope};
 use tabwright_registry::{Code, Failure, OriginPattern, Secrets, quoted};
 use tokio::time::Instant;
 
@@ -121,7 +121,10 @@ impl Access {
     /// The secrets that a download can hold.
     pub fn secrets_in_downloads(&self) -> Secrets {
         let grant = &self.setup.grant;
-        let can_download = [Permission::Input, Permission::Navigate].iter().any(|needed| grant.holds(needed));
+        let can_download = [Ability::Input, Ability::Navigate]
+            .map(Permission::Browser)
+            .iter()
+            .any(|needed| grant.holds(needed));
         let origins = grant.origins().chain(&self.current).filter(|_| can_download);
         self.secrets().known_to(&origins.cloned().collect::<Vec<_>>())
     }

@@ -1,6 +1,5 @@
 //! What was both asked for and allowed.
 
-use tabwright_browser::Ability;
 use tabwright_registry::{Failure, OriginPattern};
 use url::Host;
 
@@ -77,12 +76,7 @@ impl Grant {
             match held {
                 Permission::Embedded(_) => embedded.extend(pattern(held).cloned()),
                 Permission::Secret(name) => secrets.push(name.clone()),
-                Permission::Read => abilities.push(Ability::Read),
-                Permission::Input => abilities.push(Ability::Input),
-                Permission::Navigate => abilities.push(Ability::Navigate),
-                Permission::Fetch => abilities.push(Ability::Fetch),
-                Permission::FetchWrite => abilities.push(Ability::FetchWrite),
-                Permission::Script => abilities.push(Ability::Script),
+                Permission::Browser(ability) => abilities.push(*ability),
                 _ => {}
             }
         }

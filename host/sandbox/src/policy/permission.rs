@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use tabwright_browser::Ability;
 use tabwright_registry::{Code, Failure, Secret, quoted};
 
 use super::place::{self, Place};
@@ -20,18 +21,8 @@ pub enum Permission {
     CurrentOrigin,
     /// `embedded:PATTERN`: matching frames inside a granted page.
     Embedded(Place),
-    /// `read`: the `page` interface.
-    Read,
-    /// `input`: the `input` interface.
-    Input,
-    /// `navigate`: the `navigation` interface.
-    Navigate,
-    /// `fetch`: GET and HEAD requests as the logged-in user.
-    Fetch,
-    /// `fetch-write`: other requests as the logged-in user.
-    FetchWrite,
-    /// `script`: JavaScript in the page.
-    Script,
+    /// `read`, `input` and the others that the browser layer enforces.
+    Browser(Ability),
     /// `storage`: its own key-value store.
     Storage,
     /// `files`: its own files.
@@ -42,31 +33,24 @@ pub enum Permission {
     Secret(String),
 }
 
-const WORDS: [(&str, Permission); 9] = [
-    ("origin:current", Permission::CurrentOrigin),
-    ("read", Permission::Read),
-    ("input", Permission::Input),
-    ("navigate", Permission::Navigate),
-    ("fetch", Permission::Fetch),
-    ("fetch-write", Permission::FetchWrite),
-    ("script", Permission::Script),
-    ("storage", Permission::Storage),
-    ("files", Permission::Files),
-];
-
 impl Permission {
+    /// Those that are one fixed word.
+    fn words() -> impl Iterator<Item = Self> {
+        Ability::ALL.map(Self::Browser).into_iter().chain([Self::Storage, Self::Files, Self::CurrentOrigin])
+    }
+
     /// What it lets a plugin do, to follow "It may".
     pub fn in_words(&self) -> String {
         match self {
             Self::Origin(place) => format!("work on {}", place.in_words()),
             Self::CurrentOrigin => "work on whichever site is open when it is called".into(),
             Self::Embedded(place) => format!("reach frames inside those pages from {}", place.in_words()),
-            Self::Read => "read pages there, except passwords and secrets".into(),
-            Self::Input => "click and type there, as you".into(),
-            Self::Navigate => "open pages there".into(),
-            Self::Fetch => "request data from there with your login".into(),
-            Self::FetchWrite => "change data there with your login".into(),
-            Self::Script => "run JavaScript in pages there".into(),
+            Self::Browser(Ability::Read) => "read pages there, except passwords and secrets".into(),
+            Self::Browser(Ability::Input) => "click and type there, as you".into(),
+            Self::Browser(Ability::Navigate) => "open pages there".into(),
+            Self::Browser(Ability::Fetch) => "request data from there with your login".into(),
+            Self::Browser(Ability::FetchWrite) => "change data there with your login".into(),
+            Self::Browser(Ability::Script) => "run JavaScript in pages there".into(),
             Self::Storage => "keep data of its own between calls".into(),
             Self::Files => "keep files of its own, and its downloads".into(),
             Self::Http(place) => format!("send what it knows to {}, without your cookies", place.in_words()),
@@ -80,12 +64,22 @@ impl Permission {
     /// Why it must be granted by name, if it must, to a plugin that asks for all of `asked`.
     pub fn danger(&self, asked: &[Self]) -> Option<&'static str> {
         match self {
-            Self::Script => Some("it is full control of those sites, and can send what it sees anywhere"),
+            Self::Browser(Ability::Script) => {
+                Some("it is full control of those sites, and can send what it sees anywhere")
+            }
             Self::Origin(place) | Self::Http(place) if place.is_broad() => Some("it covers unrelated sites"),
             Self::Origin(_) | Self::Http(_) if asked.contains(&Self::CurrentOrigin) => {
                 Some("it is a way out for what the plugin reads on any site")
             }
             _ => None,
+        }
+    }
+
+    /// Whether it lets a plugin change anything but its own data.
+    pub fn writes(&self) -> bool {
+        match self {
+            Self::Browser(ability) => !matches!(ability, Ability::Read | Ability::Fetch),
+            other => matches!(other, Self::Http(_)),
         }
     }
 
@@ -117,7 +111,7 @@ impl FromStr for Permission {
     type Err = Failure;
 
     fn from_str(text: &str) -> Result<Self, Failure> {
-        if let Some((_, permission)) = WORDS.into_iter().find(|(word, _)| *word == text) {
+        if let Some(permission) = Self::words().find(|word| word.to_string() == text) {
             return Ok(permission);
         }
         let is_secret = |name: &str| match place::split(name) {
@@ -133,7 +127,7 @@ impl FromStr for Permission {
                 "{} is not a permission; those are {}, origin:PATTERN, embedded:PATTERN, http:PATTERN and \
                  secret:NAME",
                 quoted(text),
-                WORDS.map(|(word, _)| word).join(", ")
+                Self::words().map(String::from).collect::<Vec<_>>().join(", ")
             ))),
         }
     }
@@ -148,7 +142,10 @@ impl fmt::Display for Permission {
             Self::Embedded(place) => write!(f, "embedded:{place}"),
             Self::Http(place) => write!(f, "http:{place}"),
             Self::Secret(name) => write!(f, "secret:{name}"),
-            _ => f.write_str(WORDS.iter().find(|(_, known)| known == self).ok_or(fmt::Error)?.0),
+            Self::Browser(ability) => ability.fmt(f),
+            Self::CurrentOrigin => f.write_str("origin:current"),
+            Self::Storage => f.write_str("storage"),
+            Self::Files => f.write_str("files"),
         }
     }
 }

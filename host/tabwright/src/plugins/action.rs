@@ -63,16 +63,12 @@ impl Plugin {
         for place in &action.domains {
             domains.extend(place.resolve(&self.settings)?);
         }
-        let writes = |permission: &Permission| {
-            use Permission::{FetchWrite, Http, Input, Navigate, Script};
-            matches!(permission, Input | Navigate | FetchWrite | Script | Http(_))
-        };
         let start_url = action.start_url(&self.grant, &self.settings);
         Ok(ActionSpec {
             start_url: start_url.filter(|url| domains.iter().any(|domain| domain.matches(url))),
             domains,
             read_only: action.read_only,
-            writes_elsewhere: self.grant.permissions().iter().any(writes),
+            writes_elsewhere: self.grant.permissions().iter().any(Permission::writes),
             terminates_sequence: action.terminates_sequence,
             output_schema: action.output_schema.clone(),
             timeout: Some(self.time().unwrap_or(limits::MAX_TIME) + COMPILING),
