@@ -2,16 +2,13 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::PathBuf;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
 
 use tabwright_registry::{Code, Failure, quoted, visible};
 
 use crate::{atomic, limits};
 
 const MAX_NAME_BYTES: usize = 200;
-/// A temporary file this old was left by a host that was killed.
-const ABANDONED: Duration = Duration::from_secs(600);
 
 pub(crate) struct Folder {
     path: PathBuf,
@@ -20,7 +17,7 @@ pub(crate) struct Folder {
     used: Option<Used>,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Used {
     bytes: usize,
     entries: usize,
@@ -56,7 +53,6 @@ impl Folder {
     pub fn names(&self) -> Vec<String> {
         let mut names: Vec<_> =
             self.entries().filter_map(|entry| entry.file_name().into_string().ok()).collect();
-        names.retain(|name| !name.starts_with('.'));
         names.sort();
         names
     }
@@ -99,21 +95,15 @@ impl Folder {
     }
 
     fn entries(&self) -> impl Iterator<Item = fs::DirEntry> {
-        fs::read_dir(&self.path).into_iter().flatten().flatten()
+        let all = fs::read_dir(&self.path).into_iter().flatten().flatten();
+        all.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
     }
 
     fn measure(&self) -> Used {
-        let mut used = Used::default();
-        for entry in self.entries() {
-            let Ok(file) = entry.metadata() else { continue };
-            if !entry.file_name().as_encoded_bytes().starts_with(b".") {
-                used.bytes += file.len() as usize;
-                used.entries += 1;
-            } else if file.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > ABANDONED)) {
-                let _ = fs::remove_file(entry.path());
-            }
-        }
-        used
+        atomic::sweep(&self.path);
+        let sizes: Vec<_> =
+            self.entries().filter_map(|entry| Some(entry.metadata().ok()?.len() as usize)).collect();
+        Used { bytes: sizes.iter().sum(), entries: sizes.len() }
     }
 }
 
@@ -122,7 +112,7 @@ pub(crate) fn missing(name: &str) -> Failure {
 }
 
 /// Appends all of `content`, or on a full disk none of it.
-fn extend(path: &std::path::Path, length: usize, content: &[u8]) -> io::Result<()> {
+fn extend(path: &Path, length: usize, content: &[u8]) -> io::Result<()> {
     let mut file = File::options().append(true).open(path)?;
     file.write_all(content).inspect_err(|_| drop(file.set_len(length as u64)))
 }

@@ -1,15 +1,12 @@
-//! Writes that leave the old file or the new one, whenever the process dies.
+//! The operator's files: writes that leave the old file or the new one, and failures that name a remedy.
 
-use std::fs::{self, DirBuilder, Permissions};
-use std::io::{self, Write};
-use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use tabwright_registry::{Code, Failure};
+use tabwright_sandbox::atomic::{self, make_folders};
 use tempfile::NamedTempFile;
-
-/// How the name of a file starts until it is whole.
-const STAGED: &str = ".tabwright-staged-";
 
 /// Replaces the file at `path`, keeping its permissions. Makes the folders above it.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
@@ -75,10 +72,6 @@ pub(crate) async fn off_thread<T: Send + 'static>(
     tokio::task::spawn_blocking(work).await.map_err(|error| Code::Io.because(error.to_string()))?
 }
 
-fn make_folders(folder: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(folder)
-}
-
 fn replace(path: &Path, bytes: &[u8], private: bool) -> Result<(), Failure> {
     // A config file is often a link into a folder of dotfiles, and must stay one.
     let real = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
@@ -96,32 +89,16 @@ fn replace(path: &Path, bytes: &[u8], private: bool) -> Result<(), Failure> {
 /// `bytes` on disk, in a hidden file beside `path`.
 fn stage(path: &Path, bytes: &[u8], mode: u32) -> io::Result<NamedTempFile> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    make_folders(folder)?;
-    sweep(folder);
-    let file = tempfile::Builder::new()
-        .prefix(STAGED)
-        .permissions(Permissions::from_mode(mode))
-        .tempfile_in(folder)?;
-    // Where a file system has no locks, a sweep cannot take one either, and so removes nothing.
-    _ = file.as_file().lock();
-    file.as_file().write_all(bytes)?;
+    atomic::sweep(folder);
+    let file = atomic::stage(folder, bytes, mode)?;
     file.as_file().sync_data()?;
     Ok(file)
 }
 
-/// Removes what killed writers had staged. A live one locks its file before it writes the first byte.
-fn sweep(folder: &Path) {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    for entry in entries.filter(|entry| entry.file_name().as_encoded_bytes().starts_with(STAGED.as_bytes())) {
-        let written = entry.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
-        if written && fs::File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok()) {
-            _ = fs::remove_file(entry.path());
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use std::os::unix::fs::PermissionsExt;
+
     use super::*;
 
     fn mode(path: &Path) -> u32 {
@@ -139,16 +116,6 @@ mod tests {
             (fs::read(&real).unwrap(), mode(&real), link.is_symlink()),
             (b"two".to_vec(), 0o600, true)
         );
-    }
-
-    #[test]
-    fn a_write_sweeps_what_a_dead_writer_staged_and_nothing_else() {
-        let folder = tempfile::tempdir().unwrap();
-        let (path, abandoned) = (folder.path().join("a"), folder.path().join(format!("{STAGED}dead")));
-        let live = stage(&path, b"half", 0o600).unwrap();
-        fs::write(&abandoned, b"half").unwrap();
-        write(&path, b"whole").unwrap();
-        assert!(live.path().exists() && !abandoned.exists());
     }
 
     #[test]

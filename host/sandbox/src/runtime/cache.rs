@@ -54,6 +54,7 @@ fn unseal(engine: &Engine, key: &str, entry: &[u8]) -> Option<Component> {
 
 /// Deletes the oldest entries past the limit, which rebuilding a plugin all day would reach.
 fn trim(folder: &Path) {
+    atomic::sweep(folder);
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut entries: Vec<_> =
         entries.filter_map(|entry| Some((entry.metadata().ok()?, entry.path()))).collect();
