@@ -4,6 +4,7 @@
 //! [`Grant`] is what the manifest asks for and the operator allows. [`Program::run`] then runs one
 //! action in a fresh instance, whose imports are the only way out.
 
+mod access;
 pub mod atomic;
 mod call;
 mod digest;

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use tabwright_registry::{Code, Failure, printable, shortened};
 
-use crate::call::Access;
+use crate::access::Access;
 use crate::imports::wit;
 use crate::{Permission, json, limits};
 

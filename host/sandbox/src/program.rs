@@ -7,7 +7,7 @@ use tabwright_registry::{Code, Failure, one_line, shortened, visible};
 use wasmtime::component::Component;
 use wasmtime::{Store, Trap, UpdateDeadline, WasmBacktrace};
 
-use crate::call::Access;
+use crate::access::Access;
 use crate::imports::{Plugin, PluginPre, State};
 use crate::runtime::{Log, Runtime, cache};
 use crate::{Call, Digest, Manifest, Outcome, limits, outcome};

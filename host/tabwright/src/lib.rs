@@ -22,6 +22,7 @@ mod context;
 mod host;
 pub mod limits;
 mod mcp;
+mod paging;
 pub mod plugins;
 mod secrets;
 mod session;

@@ -1,9 +1,9 @@
 //! Reads any JSON Schema, from draft 4 on, into a [`Shape`] of bounded size.
 
-use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value};
 
 use super::shape::{Field, Kind, Others, Record, Shape};
+use crate::schema::resolve;
 
 /// Levels of objects and arrays. OpenAI takes ten, and a model's whole output uses three more.
 const MAX_DEPTH: usize = 6;
@@ -56,7 +56,7 @@ impl<'a> Reader<'a> {
         }
         self.open.push(node);
         let mut shape = self.own(node, depth);
-        let referred = node.get("$ref").and_then(Value::as_str).and_then(|to| self.resolve(to));
+        let referred = node.get("$ref").and_then(Value::as_str).and_then(|to| resolve(self.root, to));
         for part in referred.into_iter().chain(list(node, "allOf")) {
             shape = shape.and(self.shape(part, depth));
         }
@@ -146,17 +146,6 @@ impl<'a> Reader<'a> {
         let note = format!("In order: {}.", order.join(", "));
         members.extend(rest.map(|rest| self.shape(rest, depth)));
         Shape::from(Kind::List(Box::new(Shape::either(members)))).noting(&note)
-    }
-
-    /// Only what lies inside the document: a reference never reaches a file or the network.
-    fn resolve(&self, reference: &str) -> Option<&'a Value> {
-        let fragment =
-            percent_decode_str(reference.strip_prefix('#').unwrap_or(reference)).decode_utf8().ok()?;
-        let definitions = ["$defs", "definitions"].iter().filter_map(|&key| self.root.get(key)?.as_object());
-        self.root.pointer(&fragment).or_else(|| {
-            let mut named = definitions.flat_map(Map::values);
-            named.find(|one| one["$anchor"] == *fragment || one["$id"] == reference)
-        })
     }
 
     fn spend(&mut self, cost: usize) {

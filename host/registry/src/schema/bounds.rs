@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::shape::resolve;
+use super::view::resolve;
 use crate::{Code, Failure, quoted};
 
 /// The most JSON values in a schema, with its references written out.

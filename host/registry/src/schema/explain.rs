@@ -4,29 +4,29 @@ use jsonschema::ValidationError;
 use jsonschema::error::ValidationErrorKind as Kind;
 use jsonschema::paths::LocationSegment;
 
-use super::shape::{Shape, type_of};
+use super::view::{View, type_of};
 use crate::{did_you_mean, quoted, shortened};
 
 const LONGEST: usize = 300;
 
-pub(super) fn first<'a>(errors: impl Iterator<Item = ValidationError<'a>>, root: Shape<'_>) -> String {
+pub(super) fn first<'a>(errors: impl Iterator<Item = ValidationError<'a>>, root: View<'_>) -> String {
     // A misspelt name is also a missing one, and only the first error can offer the right spelling.
     let error = errors.min_by_key(|error| !matches!(error.kind(), Kind::AdditionalProperties { .. }));
     error.map(|error| shortened(&explain(&error, root), LONGEST).into_owned()).unwrap_or_default()
 }
 
-fn explain(error: &ValidationError<'_>, mut shape: Shape<'_>) -> String {
+fn explain(error: &ValidationError<'_>, mut view: View<'_>) -> String {
     let mut path = String::new();
     for segment in error.instance_path().iter() {
-        (path, shape) = match segment {
-            LocationSegment::Property(name) => (within(&path, &name), shape.property(&name)),
-            LocationSegment::Index(index) => (format!("{path}[{index}]"), shape.item(index)),
+        (path, view) = match segment {
+            LocationSegment::Property(name) => (within(&path, &name), view.property(&name)),
+            LocationSegment::Index(index) => (format!("{path}[{index}]"), view.item(index)),
         };
     }
     let subject = if path.is_empty() { "the parameters".to_owned() } else { quoted(&path) };
     let given = error.instance();
     let unknown = |name: &str| {
-        let names = shape.names();
+        let names = view.names();
         let hint = did_you_mean(name, names.iter().copied()).unwrap_or_else(|| match names[..] {
             [] => "it takes none".to_owned(),
             _ => format!("it takes {}", names.join(", ")),
@@ -43,16 +43,16 @@ fn explain(error: &ValidationError<'_>, mut shape: Shape<'_>) -> String {
         | Kind::AnyOf { .. }
         | Kind::OneOfNotValid { .. }
         | Kind::Type { .. }
-            if shape.is_enumeration() =>
+            if view.is_enumeration() =>
         {
-            let choices: Vec<_> = shape.choices().map(ToString::to_string).collect();
+            let choices: Vec<_> = view.choices().map(ToString::to_string).collect();
             format!("{subject} must be one of {}", choices.join(", "))
         }
-        Kind::Type { .. } if path.is_empty() && !shape.names().is_empty() => {
-            format!("the parameters must be an object with {}", shape.names().join(", "))
+        Kind::Type { .. } if path.is_empty() && !view.names().is_empty() => {
+            format!("the parameters must be an object with {}", view.names().join(", "))
         }
-        Kind::Type { .. } | Kind::AnyOf { .. } | Kind::OneOfNotValid { .. } if !shape.admits(given) => {
-            let wanted: Vec<_> = shape.types().into_iter().map(in_words).collect();
+        Kind::Type { .. } | Kind::AnyOf { .. } | Kind::OneOfNotValid { .. } if !view.admits(given) => {
+            let wanted: Vec<_> = view.types().into_iter().map(in_words).collect();
             format!("{subject} must be {}, not {}", wanted.join(" or "), in_words(type_of(given)))
         }
         Kind::Minimum { limit } => format!("{subject} must be at least {limit}"),

@@ -3,16 +3,17 @@
 mod bounds;
 mod derive;
 mod explain;
-mod shape;
 mod signature;
 mod tolerant;
+mod view;
 
 use serde_json::Value;
 
 pub(crate) use self::derive::derive;
-use self::shape::Shape;
 pub(crate) use self::signature::signature;
 pub use self::signature::{Parameter, parameters};
+use self::view::View;
+pub(crate) use self::view::resolve;
 use crate::{Code, Failure, shortened};
 
 /// A compiled JSON Schema. Its references reach nothing outside it.
@@ -45,13 +46,13 @@ impl Schema {
         if self.validator.is_valid(value) {
             return Ok(());
         }
-        Err(Code::Invalid.because(explain::first(self.validator.iter_errors(value), Shape::of(&self.source))))
+        Err(Code::Invalid.because(explain::first(self.validator.iter_errors(value), View::of(&self.source))))
     }
 
     /// Reads an object of arguments as models send it (`"3"` for 3, `null` for nothing, JSON in a string,
     /// a bare value) wherever the schema leaves one reading, then validates it.
     pub fn read(&self, arguments: Value) -> Result<Value, Failure> {
-        let arguments = tolerant::read(arguments, &Shape::of(&self.source));
+        let arguments = tolerant::read(arguments, &View::of(&self.source));
         self.validate(&arguments).map(|()| arguments)
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::shape::Shape;
+use super::view::View;
 
 /// Objects deeper than this are just `object`.
 const DEEPEST: usize = 4;
@@ -28,41 +28,41 @@ pub struct Parameter<'a> {
 
 /// The parameters that `schema` declares.
 pub fn parameters(schema: &Value) -> Vec<Parameter<'_>> {
-    members(&Shape::of(schema), 0, &mut (0..MOST_OBJECTS))
+    members(&View::of(schema), 0, &mut (0..MOST_OBJECTS))
 }
 
 pub(crate) fn signature(schema: &Value) -> String {
     list(&parameters(schema))
 }
 
-fn members<'a>(shape: &Shape<'a>, depth: usize, budget: &mut Range<usize>) -> Vec<Parameter<'a>> {
+fn members<'a>(view: &View<'a>, depth: usize, budget: &mut Range<usize>) -> Vec<Parameter<'a>> {
     let parameter = |name| {
-        let property = shape.property(name);
+        let property = view.property(name);
         let default = property.all("default").find(|default| !default.is_null());
         let description = property.all("description").find_map(Value::as_str);
         Parameter {
             name,
             kind: kind(&property, depth + 1, budget),
-            required: shape.requires(name),
+            required: view.requires(name),
             default,
             description,
         }
     };
-    shape.names().into_iter().map(parameter).collect()
+    view.names().into_iter().map(parameter).collect()
 }
 
-fn kind(shape: &Shape<'_>, depth: usize, budget: &mut Range<usize>) -> String {
-    let kinds: Vec<String> = if shape.is_enumeration() {
-        shape.choices().filter(|choice| !choice.is_null()).map(ToString::to_string).collect()
+fn kind(view: &View<'_>, depth: usize, budget: &mut Range<usize>) -> String {
+    let kinds: Vec<String> = if view.is_enumeration() {
+        view.choices().filter(|choice| !choice.is_null()).map(ToString::to_string).collect()
     } else {
         let named = |name: &str| match name {
-            "array" if depth < DEEPEST => format!("[{}]", kind(&shape.item(0), depth + 1, budget)),
-            "object" if depth < DEEPEST && !shape.names().is_empty() && budget.next().is_some() => {
-                format!("{{{}}}", list(&members(shape, depth, budget)))
+            "array" if depth < DEEPEST => format!("[{}]", kind(&view.item(0), depth + 1, budget)),
+            "object" if depth < DEEPEST && !view.names().is_empty() && budget.next().is_some() => {
+                format!("{{{}}}", list(&members(view, depth, budget)))
             }
             other => other.to_owned(),
         };
-        shape.types().into_iter().filter(|name| *name != "null").map(named).collect()
+        view.types().into_iter().filter(|name| *name != "null").map(named).collect()
     };
     if kinds.is_empty() { "any".to_owned() } else { kinds.join("|") }
 }

@@ -2,42 +2,42 @@
 
 use serde_json::{Map, Value, json};
 
-use super::shape::Shape;
+use super::view::View;
 
 /// Deeper than this, values are left as they are. It ends the descent into a list of lists of itself.
 const DEEPEST: usize = 32;
 /// Up to here, a float holds every integer exactly.
 const EXACT: f64 = (1u64 << 53) as f64;
 
-pub(super) fn read(arguments: Value, shape: &Shape<'_>) -> Value {
+pub(super) fn read(arguments: Value, view: &View<'_>) -> Value {
     let arguments = match arguments {
         Value::Null => json!({}),
         Value::Object(_) => arguments,
-        bare => unpacked(&bare, shape).or_else(|| named(&bare, shape)).unwrap_or(bare),
+        bare => unpacked(&bare, view).or_else(|| named(&bare, view)).unwrap_or(bare),
     };
-    fit(arguments, shape, 0)
+    fit(arguments, view, 0)
 }
 
 /// All the arguments, sent as JSON in a string.
-fn unpacked(bare: &Value, shape: &Shape<'_>) -> Option<Value> {
+fn unpacked(bare: &Value, view: &View<'_>) -> Option<Value> {
     let text = bare.as_str()?;
-    if text.is_empty() && shape.names().iter().all(|name| !shape.requires(name)) {
+    if text.is_empty() && view.names().iter().all(|name| !view.requires(name)) {
         return Some(json!({}));
     }
     let members: Map<String, Value> = serde_json::from_str(text).ok()?;
     // Other JSON may well be the text of the one parameter.
-    let ours = members.is_empty() || members.keys().any(|name| shape.declares(name));
-    (ours || named(bare, shape).is_none()).then_some(members.into())
+    let ours = members.is_empty() || members.keys().any(|name| view.declares(name));
+    (ours || named(bare, view).is_none()).then_some(members.into())
 }
 
 /// A bare value, under the name of the only parameter that it can be.
-fn named(bare: &Value, shape: &Shape<'_>) -> Option<Value> {
-    let mut names = shape.names();
-    if names.iter().any(|name| shape.requires(name)) {
-        names.retain(|name| shape.requires(name));
+fn named(bare: &Value, view: &View<'_>) -> Option<Value> {
+    let mut names = view.names();
+    if names.iter().any(|name| view.requires(name)) {
+        names.retain(|name| view.requires(name));
     } else if names.len() > 1 {
         names.retain(|name| {
-            let property = shape.property(name);
+            let property = view.property(name);
             if property.is_enumeration() {
                 return property.choices().any(|choice| choice == bare);
             }
@@ -50,20 +50,20 @@ fn named(bare: &Value, shape: &Shape<'_>) -> Option<Value> {
     }
 }
 
-fn fit(value: Value, shape: &Shape<'_>, depth: usize) -> Value {
+fn fit(value: Value, view: &View<'_>, depth: usize) -> Value {
     if depth > DEEPEST {
         return value;
     }
-    let value = if shape.admits(&value) { value } else { converted(&value, shape).unwrap_or(value) };
+    let value = if view.admits(&value) { value } else { converted(&value, view).unwrap_or(value) };
     match value {
         Value::Object(members) => members
             .into_iter()
             .filter_map(|(name, member)| {
-                let property = shape.property(&name);
-                let meant = if shape.declares(&name) {
-                    shape.requires(&name) && property.admits(&member)
+                let property = view.property(&name);
+                let meant = if view.declares(&name) {
+                    view.requires(&name) && property.admits(&member)
                 } else {
-                    !shape.is_closed()
+                    !view.is_closed()
                 };
                 (!member.is_null() || meant).then(|| (name, fit(member, &property, depth + 1)))
             })
@@ -71,10 +71,10 @@ fn fit(value: Value, shape: &Shape<'_>, depth: usize) -> Value {
         Value::Array(items) => items
             .into_iter()
             .enumerate()
-            .map(|(index, item)| fit(item, &shape.item(index), depth + 1))
+            .map(|(index, item)| fit(item, &view.item(index), depth + 1))
             .collect(),
-        Value::String(text) if shape.is_enumeration() => {
-            let mut alike = shape
+        Value::String(text) if view.is_enumeration() => {
+            let mut alike = view
                 .choices()
                 .filter(|choice| choice.as_str().is_some_and(|it| it.eq_ignore_ascii_case(&text)));
             match (alike.next(), alike.next()) {
@@ -87,7 +87,7 @@ fn fit(value: Value, shape: &Shape<'_>, depth: usize) -> Value {
 }
 
 /// `value` in a type that the schema takes.
-fn converted(value: &Value, shape: &Shape<'_>) -> Option<Value> {
+fn converted(value: &Value, view: &View<'_>) -> Option<Value> {
     let readings = [
         parsed(value),
         whole(value),
@@ -95,7 +95,7 @@ fn converted(value: &Value, shape: &Shape<'_>) -> Option<Value> {
         value.as_number().filter(|number| !number.is_f64()).map(|number| number.to_string().into()),
         (!value.is_null() && !value.is_array()).then(|| json!([value])),
     ];
-    readings.into_iter().flatten().find(|reading| shape.admits(reading))
+    readings.into_iter().flatten().find(|reading| view.admits(reading))
 }
 
 /// The number, truth value, list or object that a string spells.

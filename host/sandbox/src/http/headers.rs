@@ -5,7 +5,7 @@ use tabwright_registry::{Code, Failure, Secrets, Sink, quoted};
 use url::Url;
 
 use super::Identity;
-use crate::call::Access;
+use crate::access::Access;
 use crate::{Permission, limits};
 
 /// These frame or route a request. `accept-encoding` could hide an echoed secret from redaction.

@@ -10,7 +10,7 @@ use tokio::sync::OnceCell;
 use url::Url;
 
 use self::address::{Guard, PrivateAddress};
-use crate::call::Access;
+use crate::access::Access;
 use crate::imports::wit::network::{Request, Response};
 use crate::limits;
 

@@ -3,6 +3,7 @@ use tabwright_registry::{one_line, shortened};
 use tokio::time::Instant;
 
 use super::{State, wit};
+use crate::access::Access;
 use crate::limits;
 
 const PROGRESS_CHARS: usize = 200;
@@ -22,7 +23,7 @@ impl wit::context::Host for State {
     }
 
     async fn time_left_ms(&mut self) -> u32 {
-        let left = |access: &crate::call::Access| access.deadline.saturating_duration_since(Instant::now());
+        let left = |access: &Access| access.deadline.saturating_duration_since(Instant::now());
         self.access.as_ref().map_or(limits::DESCRIBE_TIME, left).as_millis().try_into().unwrap_or(u32::MAX)
     }
 }

@@ -7,7 +7,7 @@ use tabwright_browser::Effects;
 use tabwright_registry::{Code, Failure};
 
 use super::{Reply, State, wit};
-use crate::call::Access;
+use crate::access::Access;
 use crate::{Permission, limits};
 
 impl State {

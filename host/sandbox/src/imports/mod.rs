@@ -18,7 +18,7 @@ use tabwright_browser::Target;
 use tabwright_registry::{Code, Failure};
 use wasmtime_wasi::{ResourceTable, WasiCtx, WasiCtxView, WasiView};
 
-use crate::call::Access;
+use crate::access::Access;
 use crate::runtime::{Log, wasi};
 use crate::{Usage, limits};
 

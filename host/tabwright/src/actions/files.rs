@@ -11,9 +11,9 @@ use tabwright_registry::{ActionResult, Code, Failure, Image, quoted};
 use super::{Outcome, yes};
 use crate::atomic::{self, off_thread};
 use crate::limits::{self, FILE_BYTES, STEP_BYTES};
-use crate::text::{self, Page};
+use crate::paging::Page;
 use crate::workspace::disarm_formulas;
-use crate::{Action, Context};
+use crate::{Action, Context, text};
 
 /// Documents and data, and no scripts or settings: the workspace may be a folder of the operator's own.
 const WRITABLE: [&str; 9] = ["txt", "md", "json", "jsonl", "csv", "tsv", "log", "html", "xml"];

@@ -12,7 +12,7 @@ use tabwright_registry::{ActionResult, Code, quoted, shortened};
 
 use super::{Element, Outcome, listing, report, yes};
 use crate::limits::PAGE_CHARS;
-use crate::text::Page;
+use crate::paging::Page;
 use crate::{Action, Context};
 
 /// Time for a model to read a page.

@@ -41,10 +41,8 @@ impl Agent {
 
     /// Goes to the page on which the task starts.
     pub async fn open(&mut self, url: &str) -> Result<(), Failure> {
-        match self.act(vec![json!({"navigate": {"url": url}})]).await?.pop().map(|step| step.result) {
-            Some(ActionResult { error: Some(error), code: Some(code), .. }) => Err(code.because(error)),
-            _ => Ok(()),
-        }
+        let results = self.act(vec![json!({"navigate": {"url": url}})]).await?;
+        results.into_iter().try_for_each(|step| step.into_result().map(drop))
     }
 
     /// Works until the model calls `done`, and returns that result.

@@ -7,7 +7,7 @@ use tabwright_registry::{Code, Failure};
 
 use super::{Outcome, SessionFlags, print, say, supervise};
 use crate::agent::{Agent, Model, Recording};
-use crate::text;
+use crate::{Host, text};
 
 /// Have a model carry out a task. The answer goes to standard output, the steps to standard error.
 #[derive(clap::Args)]
@@ -32,8 +32,9 @@ pub struct Args {
 
 pub async fn run(args: Args) -> Outcome {
     let no_model = "name a model with --model, TABWRIGHT_MODEL, or `name` under [model] in the config file";
-    let model = Model::new(&args.session.config()?.model).ok_or_else(|| Code::Invalid.because(no_model))?;
-    let mut builder = args.session.builder()?;
+    let config = args.session.config()?;
+    let model = Model::new(&config.model).ok_or_else(|| Code::Invalid.because(no_model))?;
+    let mut builder = Host::builder().config(config);
     if let Some(file) = &args.schema {
         let mistake =
             |error: serde_json::Error| Code::Invalid.because(error.to_string()).about(file.display());

@@ -9,7 +9,7 @@ use tabwright_browser::find_executable;
 use tabwright_registry::Failure;
 
 use super::{Outcome, SessionFlags, print, supervise};
-use crate::plugins::shell_word;
+use crate::text::shell_word;
 use crate::{Host, atomic};
 
 /// Check the set-up, and print the configuration for MCP clients.

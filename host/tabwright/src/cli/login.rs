@@ -8,7 +8,7 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 
 use super::{Outcome, SessionFlags, print, say, supervise};
 use crate::Host;
-use crate::plugins::shell_word;
+use crate::text::shell_word;
 
 /// Open a window in which to log in once. Later runs with the same --profile stay logged in.
 #[derive(clap::Args)]
@@ -28,15 +28,12 @@ pub async fn run(args: Args) -> Outcome {
     config.browser.headed = true;
     let profile = config.browser.profile.get_or_insert_with(|| config.home.data.join("profile")).clone();
     // Only the user acts here, so nothing else needs loading.
-    (config.enable, config.exclude, config.toolsets) = Default::default();
+    (config.enable, config.exclude, config.toolsets, config.plugins) = Default::default();
     let host = Host::builder().config(config).build().await?;
     let session = host.session();
 
     let log_in = async {
-        let opened = session.call("navigate", json!({"url": args.url})).await.result;
-        if let (Some(code), Some(error)) = (opened.code, opened.error) {
-            return Err(code.because(error));
-        }
+        session.call("navigate", json!({"url": args.url})).await.into_result()?;
         say("Log in, then close the window or press Enter here.");
         let mut lines = BufReader::new(tokio::io::stdin()).lines();
         tokio::select! {

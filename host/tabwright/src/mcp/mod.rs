@@ -10,3 +10,4 @@ mod tools;
 pub(crate) mod toolset;
 
 pub(crate) use self::server::Server;
+pub(crate) use self::tools::DISPATCHER;

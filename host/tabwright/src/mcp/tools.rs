@@ -12,6 +12,9 @@ use tabwright_registry::{ActionSpec, Code, Dialect, Failure, Schema, did_you_mea
 
 use crate::Registry;
 
+/// The tool through which unlisted actions run. No registry holds it, and no plugin may take its name.
+pub const DISPATCHER: &str = "page_action";
+
 /// Run an action that a page announced or find_actions found.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -35,7 +38,7 @@ struct OwnTool {
     schema: OnceLock<Result<Schema, Failure>>,
 }
 
-static PAGE_ACTION: LazyLock<OwnTool> = LazyLock::new(|| OwnTool::of::<PageAction>("page_action"));
+static PAGE_ACTION: LazyLock<OwnTool> = LazyLock::new(|| OwnTool::of::<PageAction>(DISPATCHER));
 static STEPS: LazyLock<OwnTool> = LazyLock::new(|| OwnTool::of::<Steps>("steps"));
 
 impl OwnTool {

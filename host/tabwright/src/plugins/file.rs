@@ -8,6 +8,7 @@ use tabwright_sandbox::{Digest, Grant, Permission, Settings};
 use super::action::{Origin, Plugin};
 use super::{Assignment, Consent, compile, source};
 use crate::config::absolute;
+use crate::text::shell_word;
 use crate::{Action, Config};
 
 /// A `.wasm` file to load, and what the operator gives it.
@@ -89,12 +90,4 @@ impl PluginFile {
         let names = actions.iter().map(|action| action.spec().name.clone()).collect();
         Ok((Loaded { file: self.clone(), name, actions: names, ceiling: allowed }, actions))
     }
-}
-
-/// A text as one word of a command that the operator may paste into a shell.
-pub(crate) fn shell_word(text: &str) -> String {
-    if text.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {
-        return text.to_owned();
-    }
-    format!("'{}'", text.replace('\'', r"'\''"))
 }

@@ -8,8 +8,8 @@ use tabwright_registry::{Code, Failure};
 use tabwright_sandbox::{Digest, Grant, Manifest, Permission, Program, Settings};
 
 use super::action::{Origin, Plugin};
-use super::file::shell_word;
 use super::{Source, compile};
+use crate::text::shell_word;
 use crate::{Action, Config, atomic};
 
 /// The format of the kept manifest, as part of its file's name.

@@ -21,15 +21,12 @@ pub use tabwright_sandbox::{Digest, Manifest, Permission, Settings};
 pub use self::consent::Consent;
 use self::file::Loaded;
 pub use self::file::PluginFile;
-pub(crate) use self::file::shell_word;
 pub use self::installation::Installation;
 pub use self::settings::Assignment;
 pub(crate) use self::source::Source;
 use crate::config::{Home, absolute};
+use crate::mcp::DISPATCHER;
 use crate::{Action, Config, Host, Registry, actions};
-
-/// MCP's own tool, which no registry holds.
-const RESERVED: &str = "page_action";
 
 /// The plugins of one host.
 #[derive(Default)]
@@ -118,7 +115,7 @@ pub(crate) async fn compile(content: Vec<u8>, pin: Option<&Digest>, home: &Home)
 pub(crate) fn check_names(plugin: &Manifest) -> Result<(), Failure> {
     let built_in = actions::built_in(None)?;
     let is_taken =
-        |name: &String| name == RESERVED || built_in.iter().any(|action| action.spec().name == *name);
+        |name: &String| name == DISPATCHER || built_in.iter().any(|action| action.spec().name == *name);
     plugin
         .actions
         .iter()
@@ -135,7 +132,7 @@ fn add_all(registry: &mut Registry, actions: Vec<Action>) -> Result<(), Failure>
 /// Comes before adding any, so that a plugin is in the registry whole or not at all.
 fn check_free(registry: &Registry, actions: &[Action]) -> Result<(), Failure> {
     actions.iter().map(Action::spec).try_for_each(|spec| {
-        if spec.name == RESERVED || registry.contains(&spec.name) {
+        if spec.name == DISPATCHER || registry.contains(&spec.name) {
             taken(spec.name.clone())
         } else {
             spec.check()

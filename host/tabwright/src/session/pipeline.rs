@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use futures::FutureExt;
 use serde_json::Value;
-use tabwright_browser::{Driver, Event, Scope, View};
+use tabwright_browser::{Event, Scope, View};
 use tabwright_registry::{ActionResult, ActionSpec, Call, Code, Failure};
 use tokio::sync::MutexGuard;
 use tokio::sync::broadcast::Receiver;
@@ -103,15 +103,10 @@ impl<'a> Turn<'a> {
         action.prepare(browser_use::params(action.spec(), params))
     }
 
-    /// The primitives, for a look at the page outside any action.
-    pub fn driver(&self) -> Driver {
-        self.session.driver()
-    }
-
     async fn execute(&self, spec: &ActionSpec, call: Call<Context>) -> Result<ActionResult, Failure> {
         let browser = self.session.browser();
         if let Some(start) = spec.detour(browser.url().as_ref())? {
-            self.driver().open(start.as_str(), false).await?;
+            self.session.driver().open(start.as_str(), false).await?;
             // The start page may have sent the tab elsewhere.
             let arrived = browser.url();
             if !spec.is_offered_at(arrived.as_ref()) {
@@ -139,7 +134,7 @@ impl<'a> Turn<'a> {
     }
 
     async fn observe(&mut self, step: &mut StepResult) {
-        let view = match self.driver().observe().await {
+        let view = match self.session.driver().observe().await {
             Ok(observation) => {
                 (step.url, step.title) = (Some(observation.url), Some(observation.title));
                 step.tab = Some(observation.tab);

@@ -5,7 +5,7 @@ use tabwright_registry::{Code, Secrets, shortened};
 
 use super::{Session, StepResult};
 use crate::limits::{self, DATA_BYTES, EVENTS, NOTE_CHARS, RESULT_CHARS};
-use crate::text::Page;
+use crate::paging::Page;
 
 /// A page chooses its own title and URL, at any length.
 const LABEL_CHARS: usize = 2_000;

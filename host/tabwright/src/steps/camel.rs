@@ -196,7 +196,7 @@ impl Step {
         let mut strategies = self.strategies();
         for index in 0..strategies.len().saturating_sub(1) {
             if let Ok(target) = strategies[index].parse()
-                && turn.driver().find(&target, None, 1).await.is_ok_and(|found| found.total > 0)
+                && turn.session.driver().find(&target, None, 1).await.is_ok_and(|found| found.total > 0)
             {
                 strategies.truncate(index + 1);
                 break;

@@ -8,7 +8,7 @@ use tabwright_registry::Code;
 use crate::Config;
 use crate::authoring::{Case, Language, Project, Site};
 use crate::cli::{Outcome, print, supervise};
-use crate::plugins::shell_word;
+use crate::text::shell_word;
 
 /// Start a plugin in a new folder.
 #[derive(clap::Args)]

@@ -4,19 +4,19 @@ use serde_json::Value;
 
 /// Every subschema that may apply at one place.
 #[derive(Clone)]
-pub(super) struct Shape<'a> {
+pub(super) struct View<'a> {
     root: &'a Value,
     parts: Vec<&'a Value>,
 }
 
-/// The target of a reference such as `#/$defs/item`.
-pub(super) fn resolve<'a>(root: &'a Value, reference: &str) -> Option<&'a Value> {
+/// The target of a reference such as `#/$defs/item`. It never lies in a file or on the network.
+pub(crate) fn resolve<'a>(root: &'a Value, reference: &str) -> Option<&'a Value> {
     root.pointer(&percent_encoding::percent_decode_str(reference.strip_prefix('#')?).decode_utf8().ok()?)
 }
 
 const COMBINERS: [&str; 3] = ["allOf", "anyOf", "oneOf"];
 
-impl<'a> Shape<'a> {
+impl<'a> View<'a> {
     pub fn of(root: &'a Value) -> Self {
         Self::gather(root, [root])
     }
