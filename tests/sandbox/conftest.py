@@ -34,6 +34,7 @@ def shared_rig(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Rig]:
         install("reader", here, "read", "input", "fetch")
         install("framer", *caged, *(f"embedded:{origin}" for origin in there))
         install("roamer", "origin:current", *ABILITIES)
+        install("sender", f"http:{site.origin}")
         install("wide", "http:*")
         run("secret", "set", "password", "--origin", site.origin, stdin=PASSWORD)
         run("secret", "set", "token", "--origin", site.origin, stdin=TOKEN)

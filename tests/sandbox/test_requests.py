@@ -40,6 +40,14 @@ def test_a_url_that_only_looks_granted(rig, form):
     assert not rig.other.requests
 
 
+def test_a_relative_url_tells_nothing_of_a_tab_outside_the_grant(rig):
+    """The plugin may send requests to the site, but not work on its pages."""
+    rig.host.do("navigate", url=rig.site.page("Reset", "/reset") + "?token=one-time")
+    assert "one-time" not in rig["sender"].is_denied("network.send", "GET", "")
+    assert len(rig.site.hits("/reset")) == 1
+    assert "one-time" in rig["caged"].gets("network.send", "GET", "")["url"]
+
+
 @BOTH
 def test_a_file_url(rig, call, tmp_path):
     (tmp_path / "notes").write_text("private")

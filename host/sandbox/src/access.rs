@@ -7,6 +7,7 @@ use std::time::Duration;
 use tabwright_browser::{Ability, Browser, Driver, Event, Scope};
 use tabwright_registry::{Code, Failure, OriginPattern, Secrets, quoted};
 use tokio::time::Instant;
+use url::{ParseError, Url};
 
 use crate::folder::Folder;
 use crate::{Call, Digest, Observer, Permission, Setup, limits};
@@ -58,7 +59,7 @@ impl Access {
             .map(Permission::Browser)
             .iter()
             .any(|needed| grant.holds(needed));
-        let origins = grant.origins().chain(&self.current).filter(|_| can_download);
+        let origins = self.origins().filter(|_| can_download);
         self.secrets().known_to(&origins.cloned().collect::<Vec<_>>())
     }
 
@@ -95,13 +96,24 @@ impl Access {
         Err(Failure::needs(permission.to_string(), format!("the permission \"{permission}\" is not granted")))
     }
 
-    /// An absolute URL, or one relative to the active tab.
-    pub fn url(&self, text: &str) -> Result<url::Url, Failure> {
-        let base = self.browser.url();
-        url::Url::options()
-            .base_url(base.as_ref())
-            .parse(text.trim())
-            .map_err(|error| Code::Invalid.because(format!("{} is not a URL: {error}", quoted(text))))
+    /// An absolute URL, or one relative to the active tab. A tab outside the grant lends nothing of its
+    /// address, whose path and query can be as private as its page.
+    pub fn url(&self, text: &str) -> Result<Url, Failure> {
+        let parsed = match (Url::parse(text.trim()), self.browser.url()) {
+            (Err(ParseError::RelativeUrlWithoutBase), Some(page)) => match OriginPattern::of(&page) {
+                Some(origin) if !self.origins().any(|granted| granted.matches(&page)) => {
+                    let why = format!("a relative URL starts from the page, and {origin} is not granted");
+                    return Err(Failure::needs(format!("origin:{origin}"), why));
+                }
+                _ => page.join(text.trim()),
+            },
+            (parsed, _) => parsed,
+        };
+        parsed.map_err(|error| Code::Invalid.because(format!("{} is not a URL: {error}", quoted(text))))
+    }
+
+    fn origins(&self) -> impl Iterator<Item = &OriginPattern> {
+        self.setup.grant.origins().chain(&self.current)
     }
 
     /// Adds to a denial the plugin's name and what would lift it, and announces it, since the plugin
