@@ -127,11 +127,14 @@ impl Secrets {
             return None;
         }
         let mut value: Value = serde_json::from_str(text).ok()?;
-        Some(match self.redact_json(&mut value) {
+        let redacted = match self.redact_json(&mut value) {
             false => text.to_owned(),
             true if text.contains('\n') => format!("{value:#}"),
             true => value.to_string(),
-        })
+        };
+        // Parsing drops a repeated key and rounds a long number, so a value in either goes unseen.
+        let remains = |secret: &Secret| secret.value.len() >= DISTINCTIVE && redacted.contains(&secret.value);
+        (!self.iter().any(remains)).then_some(redacted)
     }
 }
 

@@ -100,6 +100,14 @@ fn json_stays_json() {
     );
 }
 
+#[test]
+fn json_hides_no_value_from_redaction() {
+    let secrets = secrets(&[("key", "123456789012345678901234")]);
+    for text in [r#"{"n":123456789012345678901234}"#, r#"{"a":"123456789012345678901234","a":1}"#] {
+        assert_eq!(secrets.redact(text), text.replace("123456789012345678901234", "<secret>key</secret>"));
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 64, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 
