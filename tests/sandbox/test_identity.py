@@ -114,6 +114,17 @@ def test_its_own_files_can_be_uploaded_and_attached(rig):
     assert rig.site.notes == ["a.csv"] and Path(result["attachments"][0]).read_text() == "1,2"
 
 
+def test_an_attachment_replaces_no_earlier_one(rig):
+    """Each site has files of its own, so the plugin cannot know that the name was used."""
+    paths = []
+    for server, text in [(rig.site, "first"), (rig.other, "second"), (rig.site, "first")]:
+        rig.visit("Table", server)
+        paths += rig["roamer"].step(["files.write", "table.csv", text], attachments=["table.csv"])["attachments"]
+        rig["roamer"].gets("files.remove", "table.csv")
+    assert [Path(path).read_text() for path in paths] == ["first", "second", "first"]
+    assert [Path(path).name for path in paths] == ["table.csv", "table-2.csv", "table.csv"]
+
+
 def test_it_sees_its_own_downloads_and_not_the_user_s(rig):
     for name in ("mine", "yours"):
         rig.site.route(f"/{name}", Response(name, headers={"Content-Disposition": f"attachment; filename={name}.bin"}))

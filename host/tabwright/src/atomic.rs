@@ -18,14 +18,9 @@ pub(crate) fn write_private(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     replace(path, bytes, true)
 }
 
-/// Writes a new file in `folder`, under the first free name of `STEM.EXT`, `STEM-2.EXT` and so on.
-pub(crate) fn write_new(
-    folder: &Path,
-    stem: &str,
-    extension: &str,
-    bytes: &[u8],
-) -> Result<PathBuf, Failure> {
-    let mut path = folder.join(format!("{stem}.{extension}"));
+/// Writes a new file at `wanted`, or if that is taken at the first free one of `STEM-2.EXT` and so on.
+pub(crate) fn write_new(wanted: &Path, bytes: &[u8]) -> Result<PathBuf, Failure> {
+    let mut path = wanted.to_owned();
     let mut file = stage(&path, bytes, 0o666).map_err(|error| cannot("write", &path, &error))?;
     for number in 2.. {
         match file.persist_noclobber(&path) {
@@ -33,7 +28,9 @@ pub(crate) fn write_new(
             Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => file = taken.file,
             Err(failed) => return Err(cannot("write", &path, &failed.error)),
         }
-        path = folder.join(format!("{stem}-{number}.{extension}"));
+        path =
+            wanted.with_file_name(format!("{}-{number}", wanted.file_stem().unwrap_or_default().display()));
+        path.add_extension(wanted.extension().unwrap_or_default());
     }
     Ok(path)
 }
@@ -121,8 +118,8 @@ mod tests {
     #[test]
     fn a_new_file_replaces_none() {
         let folder = tempfile::tempdir().unwrap();
-        let paths = [b"1", b"2"].map(|bytes| write_new(folder.path(), "page", "pdf", bytes).unwrap());
-        assert!(paths[1].ends_with("page-2.pdf"));
+        let paths = [b"1", b"2"].map(|bytes| write_new(&folder.path().join("v1.0.pdf"), bytes).unwrap());
+        assert!(paths[1].ends_with("v1.0-2.pdf"));
         assert_eq!(paths.map(|path| fs::read(path).unwrap()), [b"1", b"2"]);
     }
 }

@@ -102,7 +102,7 @@ fn checked_name(
 async fn save(
     context: &Context,
     name: Option<String>,
-    fallback: (&str, &'static str),
+    fallback: (&str, &str),
     captured: Captured,
 ) -> Outcome {
     let workspace = context.workspace();

@@ -14,7 +14,7 @@ use tokio::sync::OnceCell;
 
 use super::{compile, source};
 use crate::config::Home;
-use crate::{Action, Context, atomic};
+use crate::{Action, Context};
 
 /// The sandbox times the call itself. The step also has to cover compiling, when the cache is cold.
 const COMPILING: Duration = Duration::from_secs(300);
@@ -130,10 +130,7 @@ impl Runner {
         // Copied, so that the caller's file actions reach them and a later call cannot change them.
         let mut attachments = Vec::new();
         for path in &outcome.attachments {
-            let content =
-                tokio::fs::read(path).await.map_err(|error| atomic::cannot("read", path, &error))?;
-            let file = path.file_name().unwrap_or_default().to_string_lossy();
-            attachments.push(context.workspace().save(&format!("plugins/{name}/{file}"), content).await?);
+            attachments.push(context.workspace().adopt(&format!("plugins/{name}"), path).await?);
         }
         Ok(ActionResult {
             extracted_content: outcome.content,

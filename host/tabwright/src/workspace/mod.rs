@@ -2,6 +2,7 @@
 
 mod spreadsheet;
 
+use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use tabwright_registry::{Code, Failure, did_you_mean, quoted};
@@ -103,20 +104,24 @@ impl Workspace {
         off_thread(move || atomic::write(&path, &bytes).map(|()| path)).await
     }
 
-    /// Writes a file under a free name that is made from `title`, which can be any text.
-    pub async fn save_new(
-        &self,
-        title: &str,
-        extension: &'static str,
-        bytes: Vec<u8>,
-    ) -> Result<PathBuf, Failure> {
-        let words = title.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
-        let stem: String = words.collect::<Vec<_>>().join("-").chars().take(50).collect();
-        let root = self.root.clone();
+    /// Copies the file `source` into `folder`. If another file there has its name, it gets the next free one.
+    pub(crate) async fn adopt(&self, folder: &str, source: &Path) -> Result<PathBuf, Failure> {
+        let name = source.file_name().unwrap_or_default().display();
+        let (path, source) = (self.path(&format!("{folder}/{name}"))?, source.to_owned());
         off_thread(move || {
-            atomic::write_new(&root, if stem.is_empty() { "page" } else { &stem }, extension, &bytes)
+            let bytes = fs::read(&source).map_err(|error| atomic::cannot("read", &source, &error))?;
+            let is_there = fs::read(&path).is_ok_and(|there| there == bytes);
+            if is_there { Ok(path) } else { atomic::write_new(&path, &bytes) }
         })
         .await
+    }
+
+    /// Writes a file under a free name that is made from `title`, which can be any text.
+    pub async fn save_new(&self, title: &str, extension: &str, bytes: Vec<u8>) -> Result<PathBuf, Failure> {
+        let words = title.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+        let stem: String = words.collect::<Vec<_>>().join("-").chars().take(50).collect();
+        let path = self.root.join(if stem.is_empty() { "page" } else { &stem }).with_extension(extension);
+        off_thread(move || atomic::write_new(&path, &bytes)).await
     }
 }
 
