@@ -19,6 +19,12 @@ def test_the_file_in_the_home_is_read_however_it_was_saved(cli, home, start):
     assert "evaluate" not in names(cli("actions", "--exclude", "evaluate"))
 
 
+def test_a_link_to_a_file_that_is_gone_is_not_taken_for_no_file(cli, home):
+    (home / "config.toml").symlink_to(home / "moved.toml")
+    done = cli("actions")
+    assert done.returncode == 2 and "config.toml" in done.stderr
+
+
 def test_the_working_directory_is_never_searched(cli, tmp_path):
     for name in ("config.toml", "tabwright.toml"):
         (tmp_path / name).write_text('enable = ["evaluate"]')

@@ -82,6 +82,8 @@ def test_files_that_are_not_plain_utf8(files, folder):
     (folder / "old.csv").write_text("größe", encoding="latin-1")
     (folder / "archive.zip").write_bytes(b"PK\x03\x04\0\0")
     assert files.do("read_file", file_name="excel.csv").content == "größe"
+    files.do("write_file", file_name="excel.csv", content=",maß", append=True)
+    assert (folder / "excel.csv").read_bytes() == "größe,maß\n".encode("utf-8-sig")
     assert "not UTF-8" in files.do("read_file", file_name="old.csv").content
     files.fails("write_file", file_name="old.csv", content="more", append=True)
     assert (folder / "old.csv").read_text(encoding="latin-1") == "größe"

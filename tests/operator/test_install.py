@@ -183,6 +183,18 @@ def test_a_team_replays_its_config_file(cli, notes, start_host, tmp_path):
     assert "notes is skipped" in done.stderr and "notes_do" not in done.stdout and "navigate" in done.stdout
 
 
+def test_a_source_may_start_at_the_user_s_home(cli, home, notes):
+    sha256 = hashlib.sha256(notes.read_bytes()).hexdigest()
+    (home / "config.toml").write_text(f'[plugins.notes]\nsource = "~/notes.wasm"\nsha256 = "{sha256}"')
+    assert "Installed notes" in succeeds(cli("plugin", "add", env={"HOME": str(notes.parent)}))
+
+
+def test_an_add_that_cannot_be_pinned_leaves_nothing(cli, home, notes):
+    (home / "config.toml").touch(0o444)
+    assert "read-only" in cli("plugin", "add", notes, "--approve").stderr
+    assert not list(home.glob("data/plugins/*"))
+
+
 def test_add_from_a_url(cli, home, notes, server):
     server.route("/v1/notes.wasm", Response(notes.read_bytes()))
     url = server.route("/latest", Response.redirect("/v1/notes.wasm"))
@@ -214,6 +226,8 @@ def test_an_edit_keeps_the_rest_of_the_file(cli, home, notes):
         b"\xef\xbb\xbf# Ours\r\nenable = ['evaluate'] # why\r\n\r\n[timeouts]\r\naction_ms = 5"
     )
     succeeds(cli("plugin", "add", notes, "--approve"))
+    saved = (home / "config.toml").read_bytes()
+    assert saved.count(b"\n") == saved.count(b"\r\n")
     text = (home / "config.toml").read_text()
     (home / "config.toml").write_text(
         text.replace("grant =", "# Reviewed\ngrant =") + "\n[plugins.notes.settings]\nold = 1\n"

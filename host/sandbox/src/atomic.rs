@@ -1,14 +1,17 @@
 //! Files that are whole or absent, whenever the host is killed: staged beside their place, then renamed.
 
-use std::fs::{self, DirBuilder, File, Permissions};
+use std::fs::{self, DirBuilder, File, Metadata, Permissions};
 use std::io::{self, Write};
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::Path;
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
 /// How the name of a file starts until it is whole.
 const STAGED: &str = ".tabwright-staged-";
+/// By this age even an empty staged file is locked, if its writer lives.
+const LOCKED_BY: Duration = Duration::from_secs(60);
 
 /// Replaces `path` with a file that only this user can read. It neither sweeps nor waits for the disk,
 /// since a plugin may write thousands of times in one call.
@@ -35,12 +38,15 @@ pub fn stage(folder: &Path, bytes: &[u8], mode: u32) -> io::Result<NamedTempFile
     Ok(file)
 }
 
-/// Removes what killed writers had staged. A live one locks its file before it writes the first byte.
+/// Removes what killed writers had staged. A live one locks its file at once, before it writes the first byte.
 pub fn sweep(folder: &Path) {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     for entry in entries.filter(|entry| entry.file_name().as_encoded_bytes().starts_with(STAGED.as_bytes())) {
-        let written = entry.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
-        if written && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok()) {
+        let is_old = |file: &Metadata| {
+            file.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > LOCKED_BY))
+        };
+        let had_time = entry.metadata().is_ok_and(|file| file.is_file() && (file.len() > 0 || is_old(&file)));
+        if had_time && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok()) {
             _ = fs::remove_file(entry.path());
         }
     }

@@ -73,8 +73,16 @@ fn replace(path: &Path, bytes: &[u8], private: bool) -> Result<(), Failure> {
     // A config file is often a link into a folder of dotfiles, and must stay one.
     let real = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let attempt = || -> io::Result<()> {
+        let old = fs::metadata(&real).ok();
+        // A rename would replace these too: `/dev/null`, or a file that its owner has protected.
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+            return Err(io::Error::other("it is read-only"));
+        }
         let file = stage(&real, bytes, if private { 0o600 } else { 0o666 })?;
-        if !private && let Ok(old) = fs::metadata(&real) {
+        if !private && let Some(old) = old {
             file.as_file().set_permissions(old.permissions())?;
         }
         file.persist(&real)?;
@@ -113,6 +121,17 @@ mod tests {
             (fs::read(&real).unwrap(), mode(&real), link.is_symlink()),
             (b"two".to_vec(), 0o600, true)
         );
+    }
+
+    #[test]
+    fn a_special_or_protected_file_stays() {
+        let folder = tempfile::tempdir().unwrap();
+        let [socket, protected] = ["socket", "protected"].map(|name| folder.path().join(name));
+        let _listener = std::os::unix::net::UnixListener::bind(&socket).unwrap();
+        write(&protected, b"old").unwrap();
+        fs::set_permissions(&protected, fs::Permissions::from_mode(0o444)).unwrap();
+        assert!(write(&socket, b"new").is_err() && write(&protected, b"new").is_err());
+        assert!(!socket.is_file() && fs::read(&protected).unwrap() == b"old");
     }
 
     #[test]

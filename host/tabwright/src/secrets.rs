@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tabwright_registry::{Code, Failure, OriginPattern, Secret, SecretKind, Secrets};
 
 use crate::config::Home;
-use crate::{Config, atomic};
+use crate::{Config, atomic, text};
 
 const VERSION: u32 = 1;
 
@@ -53,9 +53,9 @@ pub(crate) fn stored(home: &Home) -> Result<BTreeMap<String, Stored>, Failure> {
     if !path.exists() {
         return Ok(BTreeMap::new());
     }
-    let content = std::fs::read(&path).map_err(|error| atomic::cannot("read", &path, &error))?;
+    let content = text::read(&path)?;
     // The parser's own message could quote a value.
-    let problem = match serde_json::from_slice::<Store>(&content) {
+    let problem = match serde_json::from_str::<Store>(&content) {
         Ok(Store { version: VERSION, secrets }) => return Ok(secrets),
         Ok(Store { version, .. }) => format!("its format is version {version}; update Tabwright"),
         Err(error) => {

@@ -130,8 +130,9 @@ async fn rewrite(
         // Two hosts can share a workspace, and neither may lose what the other adds.
         let _lock = atomic::lock_beside(&path)?;
         let bytes = if keeps && path.is_file() { text::read_bytes(&path)? } else { Vec::new() };
-        // A UTF-8 file keeps its byte-order mark, by which a spreadsheet knows its encoding.
-        let old = str::from_utf8(&bytes).map(Cow::from).or_else(|_| text::decode(&bytes));
+        // A file keeps its byte-order mark, by which a spreadsheet knows its encoding.
+        let marked = |_| text::decode(&bytes).map(|text| format!("\u{feff}{text}").into());
+        let old = str::from_utf8(&bytes).map(Cow::from).or_else(marked);
         let old = old.map_err(|failure| failure.about(&name))?;
         let (mut new, mut done) = change(&old)?;
         within_limit(&name, new.len())?;

@@ -98,14 +98,15 @@ impl Config {
     /// The settings in `file`, or else in the user's own config file if there is one, under those of the environment.
     pub fn load(file: Option<&Path>) -> Result<Self, Failure> {
         let defaults = Self::default();
-        let mut config =
-            match file.map(absolute).or_else(|| defaults.file.exists().then(|| defaults.file.clone())) {
-                Some(file) => Self::parse(
-                    &text::read(&file).map_err(|failure| Code::Invalid.because(failure.message))?,
-                    file,
-                )?,
-                None => defaults,
-            };
+        // A link whose target is gone is an error, or the allowlist in it would lapse unnoticed.
+        let own = || defaults.file.symlink_metadata().ok().map(|_| defaults.file.clone());
+        let mut config = match file.map(absolute).or_else(own) {
+            Some(file) => {
+                let source = text::read(&file).map_err(|failure| Code::Invalid.because(failure.message))?;
+                Self::parse(&source, file)?
+            }
+            None => defaults,
+        };
         config.apply_environment()?;
         Ok(config)
     }
@@ -131,11 +132,12 @@ impl Config {
             return Err(Code::Invalid.because(why).about(file.display()));
         }
         let mut config = Self { file: file.clone(), ..toml::from_str(source).map_err(mistake)? };
+        let folder = file.parent().unwrap_or(&file);
         let servers = config.toolsets.values_mut().flat_map(|toolset| &mut toolset.command);
         let executable =
             config.browser.executable.iter_mut().chain(servers).filter(|path| path.components().count() > 1);
         let paths = config.workspace.iter_mut().chain(&mut config.uploads).chain(&mut config.browser.profile);
-        paths.chain(executable).chain(&mut config.audit.file).for_each(|path| *path = beside(&file, path));
+        paths.chain(executable).chain(&mut config.audit.file).for_each(|path| *path = located(folder, path));
         Ok(config)
     }
 
@@ -166,11 +168,11 @@ impl Config {
     }
 }
 
-/// A path that the config file `file` spells: from the user's home after `~/`, or else from that file's folder.
-pub(crate) fn beside(file: &Path, path: &Path) -> PathBuf {
+/// A path as a config file spells it: from the user's home after `~/`, or else from `folder`.
+pub(crate) fn located(folder: &Path, path: &Path) -> PathBuf {
     match (path.strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
-        _ => file.parent().unwrap_or(file).join(path),
+        _ => folder.join(path),
     }
 }
 

@@ -40,7 +40,9 @@ pub(crate) fn edit(
             }
         }
     }
-    atomic::write(file, document.to_string().as_bytes())
+    // The editor writes LF alone, which would show as a change to every line.
+    let line_end = if source.contains("\r\n") { "\r\n" } else { "\n" };
+    atomic::write(file, document.to_string().replace("\r\n", "\n").replace('\n', line_end).as_bytes())
 }
 
 fn as_table(item: &mut Item) -> &mut Table {

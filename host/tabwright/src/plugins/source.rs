@@ -14,6 +14,7 @@ use tabwright_sandbox::limits::{FILE_BYTES, check_size};
 use url::{Host, Url};
 
 use super::oci;
+use crate::config::{absolute, located};
 
 pub(super) const PATIENCE: Duration = Duration::from_secs(20);
 const MAX_REDIRECTS: usize = 10;
@@ -37,13 +38,13 @@ impl Source {
             })?;
             return Ok(Self::Web(url));
         }
-        let path = base.join(text);
+        let path = located(base, Path::new(text));
         if text.starts_with("oci://")
             || (oci::names_a_host(text) && !text.ends_with(".wasm") && !path.exists())
         {
             return oci::reference(text).map(Self::Registry);
         }
-        Ok(Self::File(std::path::absolute(&path).unwrap_or(path)))
+        Ok(Self::File(absolute(&path)))
     }
 
     /// As a config file in `base` spells it: a file below it is relative, so that the two can move together.

@@ -70,8 +70,13 @@ impl Add {
         new.grant =
             Consent { allow: [new.grant, consent.allow].concat(), ..consent }.grant(&plugin.permissions);
         let standing = manage::standing(plugin, &new, config)?;
-        new.keep(name, &program, &content, config)?;
-        pin(name, old, Some(new), config)?;
+        let kept = new.keep(name, &program, &content, config);
+        let pinned = kept.and_then(|()| pin(name, old, Some(new.clone()), config));
+        if pinned.is_err() && old.is_none() {
+            // Nothing names its folder, so nothing would ever remove it.
+            _ = new.erase(name, config);
+        }
+        pinned?;
         print(format_args!("Installed {name}, pinned in {}.\n{standing}", config.file.display()))?;
         Ok(ExitCode::SUCCESS)
     }
