@@ -1,5 +1,6 @@
 """A full disk, an unwritable home and a closed pipe each give a clear error and no panic."""
 
+import json
 import os
 import resource
 import signal
@@ -8,6 +9,7 @@ import subprocess
 import pytest
 
 from tests.faults.processes import using
+from tests.sandbox.rig import write_probe
 from tests.support import BINARY, environment, eventually
 
 
@@ -21,6 +23,37 @@ def test_a_write_that_does_not_fit_leaves_the_old_file(start_host, tmp_path):
     assert result["code"] == "io" and "a.txt" in result["error"] and "space" in result["error"]
     assert [file.read_text() for file in folder.iterdir()] == ["old\n"]
     host.do("write_file", file_name="a.txt", content="new")
+
+
+def test_a_record_that_does_not_fit_spoils_no_later_one(start_host, home):
+    host, log = start_host(), home / "data/audit.jsonl"
+    # Long enough that the limit leaves room for a warning on standard error.
+    for _ in range(20):
+        host.do("done", text="Fits")
+    for limit in (log.stat().st_size + 20, resource.RLIM_INFINITY):
+        resource.prlimit(host.process.pid, resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))
+        host.do("find_actions")
+    assert "audit log is incomplete" in host.stderr
+    assert json.loads(log.read_text().splitlines()[-1])["name"] == "find_actions"
+
+
+@pytest.mark.parametrize(
+    "command", [["plugin", "config", "notes", "key=value"], ["secret", "set", "more", "--origin", "shop.example"]]
+)
+def test_an_edit_that_does_not_fit_changes_nothing(cli, home, tmp_path, command):
+    cli("plugin", "add", write_probe(tmp_path / "notes.wasm"), "--approve")
+    cli("secret", "set", "token", "--origin", "shop.example", stdin="value")
+    before = {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
+    done = subprocess.run(
+        [BINARY, *command],
+        input="value",
+        env=environment(home),
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50)),
+    )
+    assert done.returncode == 1 and "free some space" in done.stderr
+    assert {path: path.read_bytes() for path in home.rglob("*") if path.is_file()} == before
 
 
 def test_an_unwritable_home_still_lets_one_browse(start_host, server, tmp_path):

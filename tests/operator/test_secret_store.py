@@ -88,6 +88,13 @@ def test_the_audit_log(cli, home, start_host, tmp_path, server):
     assert records[-1]["code"] == "denied" and VALUE not in text and "private words" not in text
 
 
+def test_the_audit_log_names_the_subject_in_any_spelling(cli, home):
+    steps = [{"read_file": "a.md"}, {"click": {"index": 7}}, {"type": "click", "ref": 8}]
+    cli("run", stdin="\n".join(map(json.dumps, steps)), env={"TABWRIGHT_BROWSER": "/no/browser/is/needed"})
+    records = map(json.loads, (home / "data/audit.jsonl").read_text().splitlines())
+    assert [record["subject"] for record in records] == ["a.md", "e7", "e8"]
+
+
 def test_the_audit_log_can_be_moved_or_turned_off(cli, home, tmp_path):
     step = json.dumps({"done": {"text": "Fine"}})
     cli("run", "--audit-log", tmp_path / "log.jsonl", stdin=step)

@@ -15,7 +15,7 @@ use crate::{ActionResult, ActionSpec, Code, Failure, OriginPattern, Schema};
 
 type Outcome = Result<ActionResult, Failure>;
 type Run<C> = Box<dyn FnOnce(C) -> BoxFuture<'static, Outcome> + Send>;
-type Bind<C> = dyn Fn(Value) -> Result<Run<C>, serde_json::Error> + Send + Sync;
+type Bind<C> = dyn Fn(&Value) -> Result<Run<C>, serde_json::Error> + Send + Sync;
 
 /// An action that runs with a context of type `C`.
 pub struct Action<C> {
@@ -33,6 +33,7 @@ struct Schemas {
 /// An action bound to arguments that passed its schema. Nothing has happened yet.
 pub struct Call<C> {
     name: String,
+    arguments: Value,
     run: Run<C>,
     schemas: Arc<Schemas>,
 }
@@ -54,8 +55,8 @@ impl<C: 'static> Action<C> {
         F: Future<Output = Outcome> + Send + 'static,
     {
         let handler = Arc::new(handler);
-        let bind = move |arguments| {
-            let (handler, params) = (Arc::clone(&handler), serde_json::from_value::<P>(arguments)?);
+        let bind = move |arguments: &Value| {
+            let (handler, params) = (Arc::clone(&handler), P::deserialize(arguments)?);
             Ok(Box::new(move |context| handler(context, params).boxed()) as Run<C>)
         };
         Self { spec, bind: Arc::new(bind), schemas: OnceLock::new() }
@@ -80,8 +81,8 @@ impl<C> Action<C> {
         let schemas = self.schemas()?;
         let arguments = schemas.input.read(arguments).map_err(|failure| failure.about(name))?;
         let run =
-            (self.bind)(arguments).map_err(|error| Code::Invalid.because(error.to_string()).about(name))?;
-        Ok(Call { name: name.clone(), run, schemas })
+            (self.bind)(&arguments).map_err(|error| Code::Invalid.because(error.to_string()).about(name))?;
+        Ok(Call { name: name.clone(), arguments, run, schemas })
     }
 
     fn schemas(&self) -> Result<Arc<Schemas>, Failure> {
@@ -147,6 +148,11 @@ impl<C> Action<C> {
 }
 
 impl<C> Call<C> {
+    /// Its arguments, as they were read: named, and of the schema's types.
+    pub fn arguments(&self) -> &Value {
+        &self.arguments
+    }
+
     /// Runs the action, and holds its result to what it declared.
     pub async fn run(self, context: C) -> Outcome {
         let result = (self.run)(context).await?;

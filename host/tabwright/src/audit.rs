@@ -4,7 +4,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -97,9 +97,9 @@ pub(crate) struct Begun<'a> {
 }
 
 impl Audit {
-    pub fn begin(&self, action: &str, params: &Value) -> Begun<'_> {
+    pub fn begin(&self, action: &str, params: Option<&Value>) -> Begun<'_> {
         let subject =
-            SUBJECTS.iter().find_map(|key| params.get(key)?.as_str()).and_then(|text| self.clean(text));
+            SUBJECTS.iter().find_map(|key| params?.get(key)?.as_str()).and_then(|text| self.clean(text));
         let record = Record { kind: "action", name: self.clean(action), subject, ..Record::default() };
         Begun { audit: self, record, code: Some(Code::Cancelled) }
     }
@@ -187,9 +187,13 @@ impl Output {
 fn open(path: &Path) -> io::Result<File> {
     let open = || File::options().append(true).create(true).mode(0o600).open(path);
     _ = path.parent().map(atomic::create_dir);
-    let file = open()?;
+    let mut file = open()?;
     let found = file.metadata()?;
     if found.len() < ROTATE_BYTES {
+        // A full disk can cut a line short, and the next record must not be lost with it.
+        if found.len() > 0 && byte_at(path, found.len() - 1).is_ok_and(|last| last != b'\n') {
+            file.write_all(b"\n")?;
+        }
         return Ok(file);
     }
     file.lock()?;
@@ -197,4 +201,9 @@ fn open(path: &Path) -> io::Result<File> {
         fs::rename(path, path.with_added_extension("1"))?;
     }
     open()
+}
+
+fn byte_at(path: &Path, offset: u64) -> io::Result<u8> {
+    let mut byte = [0];
+    File::open(path)?.read_exact_at(&mut byte, offset).map(|()| byte[0])
 }

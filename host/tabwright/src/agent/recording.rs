@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 use tabwright_browser::{Driver, Element, Target};
-use tabwright_registry::{Failure, Schema};
+use tabwright_registry::Failure;
 
 use crate::steps::{Step, browser_use};
 use crate::{Session, atomic, text};
@@ -41,10 +41,9 @@ pub async fn lasting(session: &Session, step: &Value) -> Value {
     let plain = || {
         let read = Step::read(step.clone(), &registry);
         let (name, params) = read.call(host.config()).ok()?;
-        let spec = registry.get(name).ok()?.spec();
-        let params =
-            Schema::compile(spec.schema.clone()).ok()?.read(browser_use::params(spec, params)).ok()?;
-        Some(json!({ name: params }))
+        let action = registry.get(name).ok()?;
+        let call = action.prepare(browser_use::params(action.spec(), params)).ok()?;
+        Some(json!({ name: call.arguments() }))
     };
     let mut step = plain().unwrap_or_else(|| step.clone());
     let driver = session.driver();

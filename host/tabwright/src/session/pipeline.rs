@@ -19,6 +19,8 @@ use crate::{Action, Context, OnProgress};
 
 /// How long past its deadline an action may take to say what was in the way.
 const GRACE: Duration = Duration::from_secs(2);
+/// A time that can still be added to the clock, unlike `Duration::MAX`.
+const FOREVER: Duration = Duration::from_secs(1 << 30);
 
 /// What the caller has been told so far.
 pub(super) struct Seen {
@@ -77,9 +79,12 @@ impl<'a> Turn<'a> {
             self.session.ask_for_page_tools().await;
         }
         let registry = self.session.registry();
-        let begun = self.session.audit().begin(&name, &params);
+        let admitted =
+            registry.get(&name).and_then(|action| Ok((action.spec(), self.admit(action, params)?)));
+        let begun =
+            self.session.audit().begin(&name, admitted.as_ref().ok().map(|(_, call)| call.arguments()));
         let mut step = StepResult { action: name, ..StepResult::default() };
-        match registry.get(&step.action).and_then(|action| Ok((action.spec(), self.admit(action, params)?))) {
+        match admitted {
             Err(refusal) => step.result = refusal.into(),
             Ok((spec, call)) => {
                 let moves = !spec.read_only || !spec.is_offered_at(self.session.browser().url().as_ref());
@@ -113,7 +118,7 @@ impl<'a> Turn<'a> {
                 return Err(spec.wrong_page(arrived.as_ref()));
             }
         }
-        let limit = spec.timeout.unwrap_or_else(|| self.session.host().config().timeouts.step());
+        let limit = spec.timeout.unwrap_or_else(|| self.session.host().config().timeouts.step()).min(FOREVER);
         let deadline = Instant::now() + limit;
         let context = Context {
             browser: browser.scoped(Scope::operator(limit)),

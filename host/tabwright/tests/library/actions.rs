@@ -72,7 +72,7 @@ async fn a_hang_a_panic_and_a_cancelled_call_leave_the_session_usable() {
     let (builder, _home) = builder(|_| {});
     let session = builder
         .action(hang)
-        .action(native("fall", |_| async { panic!("on purpose") }))
+        .action(native("fall", |_| async { panic!("on purpose") }).timeout(Duration::MAX))
         .build()
         .await
         .unwrap()
