@@ -1,8 +1,12 @@
 """`tabwright run`: files, standard input, output and exit status."""
 
 import json
+import socket
+import subprocess
 
 import pytest
+
+from tests.support import BINARY, environment
 
 WRITE = {"write_file": {"file_name": "a.md", "content": "Größe"}}
 READ = {"read_file": {"file_name": "a.md"}}
@@ -37,16 +41,32 @@ def run(cli, tmp_path):
         lines(WRITE, READ),
         json.dumps([WRITE, READ]),
         json.dumps([WRITE, READ], indent=2),
+        json.dumps([WRITE, READ], indent=2).replace("[\n ", "["),
         "\ufeff" + lines(WRITE, READ),
         lines(WRITE, READ).replace("\n", "\r\n \r\n"),
         "\n" + lines(WRITE, READ).rstrip(),
     ],
-    ids=["lines", "array", "indented", "bom", "crlf-and-blanks", "no-final-newline"],
+    ids=["lines", "array", "indented", "hanging", "bom", "crlf-and-blanks", "no-final-newline"],
 )
 def test_files_as_people_save_them(cli, run, content):
     for done in (run(content), cli("run", stdin=content)):
         assert done.returncode == 0, done
         assert [result["extracted_content"] for result in results(done)] == ["Wrote a.md", "Größe\n"]
+
+
+def test_a_script_from_a_socket_as_node_gives_its_children(home):
+    ours, theirs = socket.socketpair()
+    with ours, theirs:
+        ours.sendall(lines(WRITE, READ).encode())
+        ours.shutdown(socket.SHUT_WR)
+        done = subprocess.run([BINARY, "run", "-"], stdin=theirs, env=environment(home), capture_output=True)
+    assert (done.returncode, codes(done)) == (0, [None, None]), done.stderr
+
+
+def test_a_file_past_the_limit(cli, run):
+    blank = " " * (65 << 20)
+    for done in (run(blank), cli("run", "-", stdin=blank)):
+        assert done.returncode == 2 and "limit of 64 MiB" in done.stderr
 
 
 def test_a_file_from_powershell(run):

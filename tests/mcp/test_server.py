@@ -50,6 +50,11 @@ def test_bad_arguments_are_a_result_and_an_unknown_tool_is_a_protocol_error(stdi
     assert stdio.ask("tools/call", {"name": "done", "arguments": {"text": "x"}})["error"]["code"] == -32602
 
 
+def test_a_call_past_the_limit_is_refused(stdio):
+    result = stdio.call("find_actions", query="x" * (9 << 20))
+    assert result["isError"] and "limit of 8 MiB" in text(result)
+
+
 def test_a_line_that_is_not_json_ends_nothing(stdio):
     print("{not json", file=stdio.process.stdin, flush=True)
     assert "click" in stdio.tools()

@@ -1,5 +1,9 @@
 //! The stated limits. Input past one of them is refused at once, with the code `limit`.
 
+use std::fmt::Display;
+
+use tabwright_registry::{Code, Failure};
+
 /// The bytes of one step, as a line of JSON.
 pub const STEP_BYTES: usize = 8 << 20;
 /// The bytes of a step file, a config file, or a workspace file that an action reads or writes as text.
@@ -18,6 +22,16 @@ pub const NOTE_CHARS: usize = 8_000;
 pub const DATA_BYTES: usize = 16 << 20;
 /// The events in one result. The last ones are kept.
 pub const EVENTS: usize = 50;
+
+/// Refuses a file of so many bytes past the limit.
+pub(crate) fn check_file(name: impl Display, bytes: usize) -> Result<(), Failure> {
+    if bytes > FILE_BYTES {
+        return Err(
+            Code::Limit.because(format!("{name} is over the limit of {} for a file", mebibytes(FILE_BYTES)))
+        );
+    }
+    Ok(())
+}
 
 pub(crate) fn mebibytes(bytes: usize) -> String {
     format!("{} MiB", bytes >> 20)

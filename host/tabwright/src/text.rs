@@ -14,12 +14,7 @@ use crate::limits::{self, FILE_BYTES};
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Failure> {
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
-    if read.map_err(|error| cannot("read", path, &error))? > FILE_BYTES {
-        let limit = limits::mebibytes(FILE_BYTES);
-        return Err(
-            Code::Limit.because(format!("{} is over the limit of {limit} for a file", path.display()))
-        );
-    }
+    limits::check_file(path.display(), read.map_err(|error| cannot("read", path, &error))?)?;
     Ok(bytes)
 }
 

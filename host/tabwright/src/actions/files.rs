@@ -10,7 +10,7 @@ use tabwright_registry::{ActionResult, Code, Failure, Image, quoted};
 
 use super::{Outcome, yes};
 use crate::atomic::{self, off_thread};
-use crate::limits::{self, FILE_BYTES, STEP_BYTES};
+use crate::limits::{self, STEP_BYTES};
 use crate::paging::Page;
 use crate::workspace::disarm_formulas;
 use crate::{Action, Context, text};
@@ -149,13 +149,7 @@ async fn rewrite(
 }
 
 fn within_limit(name: &str, bytes: usize) -> Result<(), Failure> {
-    if bytes > FILE_BYTES {
-        let limit = limits::mebibytes(FILE_BYTES);
-        return Err(
-            Code::Limit.because(format!("{name} would pass the limit of {limit} for a file; start another"))
-        );
-    }
-    Ok(())
+    limits::check_file(format_args!("with this change, {name}"), bytes)
 }
 
 fn extension(name: &str) -> String {

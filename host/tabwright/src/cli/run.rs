@@ -1,7 +1,7 @@
 //! `tabwright run`: steps from a file, or from standard input line by line.
 
-use std::io::{self, BufRead, IsTerminal, Read};
-use std::path::{Path, PathBuf};
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use serde_json::Value;
@@ -11,8 +11,8 @@ use tokio::sync::mpsc;
 use super::watch::WatchFlag;
 use super::{Outcome, SessionFlags, print, say, supervise};
 use crate::atomic::off_thread;
-use crate::limits::{self, FILE_BYTES, STEP_BYTES};
-use crate::steps::script::{self, Entry};
+use crate::steps::input::{self, Input, Script};
+use crate::steps::script::Entry;
 use crate::steps::{Step, browser_use};
 use crate::{Session, StepResult, text};
 
@@ -39,25 +39,19 @@ pub(super) struct Args {
 }
 
 pub(super) async fn run(args: Args) -> Outcome {
-    let file = args.file.as_deref().map(|file| if file == "-" { Path::new("/dev/stdin") } else { file });
-    let script = file.map(read_script).transpose()?;
+    let script = args.file.as_deref().map(Script::read).transpose()?;
     let host = args.session.builder()?.build().await?;
     args.watch.start(&host);
     let json = args.json || !(args.text || io::stdout().is_terminal());
     let mut runner = Runner { session: host.session(), json, keep_going: args.keep_going, failed: false };
     supervise(&host, async {
-        match script.zip(file) {
-            Some((entries, file)) => runner.follow(entries, &file.to_string_lossy()).await?,
+        match script {
+            Some(script) => runner.follow(script).await?,
             None => runner.converse().await?,
         }
         Ok(ExitCode::from(u8::from(runner.failed)))
     })
     .await
-}
-
-fn read_script(file: &Path) -> Result<Vec<Entry>, Failure> {
-    let source = text::read(file).map_err(|failure| Code::Invalid.because(failure.message))?;
-    script::parse(&source).map_err(|failure| failure.about(file.display()))
 }
 
 struct Runner {
@@ -69,7 +63,7 @@ struct Runner {
 
 impl Runner {
     /// Runs a script. Its later steps count on the earlier ones, so it ends at a failure.
-    async fn follow(&mut self, entries: Vec<Entry>, name: &str) -> Result<(), Failure> {
+    async fn follow(&mut self, Script { name, entries }: Script) -> Result<(), Failure> {
         let mut stop: Option<String> = None;
         for Entry { line, value } in entries {
             let Some(why) = &stop else {
@@ -96,14 +90,14 @@ impl Runner {
     /// Answers each line of standard input, whatever became of the one before.
     async fn converse(&mut self) -> Result<(), Failure> {
         let (sender, mut inputs) = mpsc::channel(1);
-        std::thread::spawn(move || read_input(&sender));
+        std::thread::spawn(move || {
+            input::from_stdin().try_for_each(|input| sender.blocking_send(input).ok())
+        });
         while let Some(input) = inputs.recv().await {
-            match input.map_err(|error| Code::Io.because(format!("cannot read standard input: {error}")))? {
+            match input? {
                 Input::Line(Ok(value)) => _ = self.answer(value).await?,
                 Input::Line(Err(failure)) => self.refuse(failure).await?,
-                Input::Script(entries) => {
-                    self.follow(entries.map_err(|failure| failure.about(STDIN))?, STDIN).await?;
-                }
+                Input::Script(script) => self.follow(script).await?,
             }
         }
         Ok(())
@@ -132,53 +126,4 @@ impl Runner {
         let reply = if self.json { text::json_line(result)? } else { format!("{result}\n") };
         off_thread(move || print(reply)).await
     }
-}
-
-const STDIN: &str = "standard input";
-
-enum Input {
-    Line(Result<Value, Failure>),
-    /// All of the input, which turned out to be a JSON array laid out over many lines.
-    Script(Result<Vec<Entry>, Failure>),
-}
-
-fn read_input(sender: &mpsc::Sender<io::Result<Input>>) {
-    let (mut stdin, mut first) = (io::stdin().lock(), true);
-    for number in 1.. {
-        let mut line = Vec::new();
-        let input = match (&mut stdin).take(STEP_BYTES as u64 + 1).read_until(b'\n', &mut line) {
-            Ok(0) => return,
-            Ok(read) if read > STEP_BYTES && !line.ends_with(b"\n") => stdin
-                .skip_until(b'\n')
-                .map(|_| Input::Line(Err(script::size_limit().about(format!("line {number}"))))),
-            Ok(_) => match text::decode(&line).as_deref().map(str::trim) {
-                Ok("") => continue,
-                Ok(start)
-                    if first && (start == "[" || (start.starts_with("[{") && start.ends_with("},"))) =>
-                {
-                    read_rest(&mut stdin, ("\n".repeat(number - 1) + start + "\n").into_bytes())
-                }
-                text => {
-                    let value =
-                        text.map_err(|_| Code::Invalid.because("not UTF-8 text")).and_then(script::parse_one);
-                    Ok(Input::Line(value.map_err(|failure| failure.about(format!("line {number}")))))
-                }
-            },
-            Err(error) => Err(error),
-        };
-        first = false;
-        if sender.blocking_send(input).is_err() {
-            return;
-        }
-    }
-}
-
-fn read_rest(stdin: impl Read, mut bytes: Vec<u8>) -> io::Result<Input> {
-    stdin.take(FILE_BYTES as u64).read_to_end(&mut bytes)?;
-    Ok(Input::Script(if bytes.len() > FILE_BYTES {
-        Err(Code::Limit
-            .because(format!("it is over the limit of {} for a file", limits::mebibytes(FILE_BYTES))))
-    } else {
-        text::decode(&bytes).and_then(|source| script::parse(&source))
-    }))
 }

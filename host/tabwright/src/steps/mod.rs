@@ -2,6 +2,7 @@
 
 pub(crate) mod browser_use;
 mod camel;
+pub(crate) mod input;
 pub(crate) mod script;
 #[cfg(test)]
 mod tests;
@@ -9,7 +10,7 @@ mod tests;
 use serde_json::{Map, Value};
 use tabwright_registry::{Code, Failure, quoted, shortened};
 
-use crate::limits::NESTING;
+use crate::limits::{self, NESTING, STEP_BYTES};
 use crate::{Config, Registry, Session, StepResult};
 
 const FORM: &str = r#"a step is an object with one action, such as {"click": {"target": "e12"}}"#;
@@ -26,14 +27,17 @@ pub(crate) enum Step {
 
 impl Step {
     pub fn action(name: &str, params: Value) -> Self {
-        too_deep(&params).unwrap_or_else(|| Self::Action { name: shortened(name, 80).into(), params })
+        past_limit(&params).unwrap_or_else(|| Self::Action { name: shortened(name, 80).into(), params })
     }
 
     pub fn read(step: Value, registry: &Registry) -> Self {
         let malformed = |why: String| Self::Malformed(Code::Invalid.because(why));
         let Value::Object(mut members) = step else { return malformed(FORM.into()) };
         if members.get("type").is_some_and(Value::is_string) {
-            return members.values().find_map(too_deep).unwrap_or_else(|| Self::Camel(camel::Step(members)));
+            return members
+                .values()
+                .find_map(past_limit)
+                .unwrap_or_else(|| Self::Camel(camel::Step(members)));
         }
         browser_use::drop_unchosen(&mut members);
         let known = members.keys().any(|name| registry.contains(name));
@@ -80,15 +84,28 @@ fn keys(members: &Map<String, Value>) -> String {
     members.keys().take(5).map(|key| quoted(key)).collect::<Vec<_>>().join(", ")
 }
 
-fn too_deep(value: &Value) -> Option<Step> {
-    fn fits(value: &Value, levels: usize) -> bool {
+/// The refusal of parameters past a limit, whichever front end parsed them.
+fn past_limit(params: &Value) -> Option<Step> {
+    /// No more than its bytes as JSON, or `None` if it nests deeper than `levels`.
+    fn size(value: &Value, levels: usize) -> Option<usize> {
         match value {
-            Value::Array(items) => levels > 0 && items.iter().all(|item| fits(item, levels - 1)),
-            Value::Object(members) => levels > 0 && members.values().all(|member| fits(member, levels - 1)),
-            _ => true,
+            Value::Array(_) | Value::Object(_) if levels == 0 => None,
+            Value::Array(items) => items.iter().map(|item| Some(1 + size(item, levels - 1)?)).sum(),
+            Value::Object(members) => {
+                members.iter().map(|(key, it)| Some(key.len() + size(it, levels - 1)?)).sum()
+            }
+            Value::String(text) => Some(text.len()),
+            _ => Some(1),
         }
     }
-    (!fits(value, NESTING)).then(|| Step::Malformed(nesting_limit()))
+    match size(params, NESTING) {
+        None => Some(Step::Malformed(nesting_limit())),
+        Some(bytes) => (bytes > STEP_BYTES).then(|| Step::Malformed(size_limit())),
+    }
+}
+
+fn size_limit() -> Failure {
+    Code::Limit.because(format!("this step is over the limit of {}", limits::mebibytes(STEP_BYTES)))
 }
 
 fn nesting_limit() -> Failure {

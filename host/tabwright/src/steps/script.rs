@@ -4,8 +4,8 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 use tabwright_registry::{Code, Failure};
 
-use super::nesting_limit;
-use crate::limits::{self, STEP_BYTES};
+use super::{nesting_limit, size_limit};
+use crate::limits::STEP_BYTES;
 
 /// A step or a list of steps, and the line of its file on which it starts.
 #[derive(Debug, PartialEq)]
@@ -63,10 +63,6 @@ pub(crate) fn parse_one(text: &str) -> Result<Value, Failure> {
         return Err(size_limit());
     }
     serde_json::from_str(text).map_err(|error| mistake(&error))
-}
-
-pub(crate) fn size_limit() -> Failure {
-    Code::Limit.because(format!("this step is over the limit of {}", limits::mebibytes(STEP_BYTES)))
 }
 
 fn mistake(error: &serde_json::Error) -> Failure {
