@@ -137,8 +137,8 @@ def test_a_long_result_fits_a_client(stdio, server):
 
 def test_a_broken_plugin_is_skipped_and_reported(home):
     (home / "broken.wasm").write_text("not a component")
-    with Stdio("--plugin", home / "broken.wasm", "--approve", home=home) as client:
+    with Stdio("--plugin", home / "broken.wasm", "--exclude", "serch", home=home) as client:
         assert "click" in client.tools()
-    assert "broken.wasm" in client.log.read_text()
+    assert "broken.wasm" in client.log.read_text() and 'did you mean "search"' in client.log.read_text()
     assert "broken.wasm" in client.hello["instructions"]
     assert client.process.returncode == 0

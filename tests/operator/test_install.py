@@ -141,6 +141,16 @@ def test_settings_are_checked_and_name_an_origin(cli, home, tmp_path, start_host
     assert Probe(for_one_run, "guest").gets("context.settings") == {"site": "7"}
 
 
+def test_a_setting_goes_to_the_files_that_take_it_and_none_is_dropped(cli, notes, start_host, tmp_path):
+    guest = write_probe(tmp_path / "guest.wasm", extra={"settings_schema": SETTINGS})
+    files = ["--plugin", notes, "--plugin", guest]
+    host = start_host(*files, "--set", "site=a.example", "--set", "notes.color=red")
+    given = [Probe(host, name).gets("context.settings") for name in ("notes", "guest")]
+    assert given == [{"color": "red"}, {"site": "a.example"}]
+    done = cli("run", *files, "--set", "sight=a.example")
+    assert done.returncode == 2 and '"sight"' in done.stderr
+
+
 def test_update_shows_changes_and_asks_only_for_more(cli, home, notes, start_host):
     succeeds(cli("plugin", "add", notes, "--approve"))
     Probe(start_host(), "notes").gets("storage.set", "cursor", "7")

@@ -101,18 +101,13 @@ impl HostBuilder {
             skipped.extend(tool.and_then(|action| registry.add(action)).err());
         }
         skipped.iter().for_each(|failure| tracing::warn!("{failure}"));
-        // A name that the operator chose may belong to something that was skipped.
-        let chosen = |name: &&String| skipped.is_empty() || registry.contains(name);
-        let [enable, exclude] =
-            [&config.enable, &config.exclude].map(|names| Vec::from_iter(names.iter().filter(chosen)));
-        enable
-            .iter()
-            .try_for_each(|name| registry.enable(name))
-            .map_err(|failure| failure.about("enable"))?;
-        exclude
-            .iter()
-            .try_for_each(|name| registry.exclude(name))
-            .map_err(|failure| failure.about("exclude"))?;
+        for mistake in choose(&config, &mut registry) {
+            if skipped.is_empty() {
+                return Err(mistake);
+            }
+            // The name may belong to something that was skipped.
+            tracing::warn!("{mistake}");
+        }
         Ok(Host(Arc::new(Shared {
             config,
             secrets,
@@ -154,8 +149,7 @@ impl Host {
         registry.remove(old);
         new.into_iter().try_for_each(|action| registry.add(action))?;
         // A name that the operator chose may have left with the old actions.
-        self.config().enable.iter().for_each(|name| _ = registry.enable(name));
-        self.config().exclude.iter().for_each(|name| _ = registry.exclude(name));
+        _ = choose(self.config(), &mut registry);
         *current = registry;
         Ok(())
     }
@@ -209,4 +203,15 @@ impl Host {
     pub(crate) fn model(&self) -> Option<&Model> {
         self.0.model.as_deref()
     }
+}
+
+/// Turns on and leaves out the actions that the operator chose. Returns a failure for each name that is unknown.
+fn choose(config: &Config, registry: &mut Registry) -> Vec<Failure> {
+    let mut mistakes = Vec::new();
+    mistakes
+        .extend(config.enable.iter().filter_map(|name| Some(registry.enable(name).err()?.about("enable"))));
+    mistakes.extend(
+        config.exclude.iter().filter_map(|name| Some(registry.exclude(name).err()?.about("exclude"))),
+    );
+    mistakes
 }

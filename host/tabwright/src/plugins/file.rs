@@ -30,6 +30,8 @@ pub(super) struct Loaded {
     pub file: PluginFile,
     pub name: String,
     pub actions: Vec<String>,
+    /// The assignments that were meant for other files, or for none.
+    pub unused: Vec<Assignment>,
     /// What was allowed at the first load, which later ones cannot exceed.
     ceiling: Vec<Permission>,
 }
@@ -67,7 +69,8 @@ impl PluginFile {
                 .because(format!("its name was {} and is now {name}; restart to load it", earlier.name)));
         }
         let mut settings = self.settings.clone();
-        self.assignments.iter().for_each(|assignment| assignment.apply(&manifest, several, &mut settings));
+        let mut unused = self.assignments.clone();
+        unused.retain(|assignment| !assignment.apply(&manifest, several, &mut settings));
         let settings = manifest.read_settings(settings, true)?;
         let allowed = match earlier {
             Some(earlier) => earlier.ceiling.clone(),
@@ -88,6 +91,6 @@ impl PluginFile {
         };
         let actions = plugin.into_actions(origin)?;
         let names = actions.iter().map(|action| action.spec().name.clone()).collect();
-        Ok((Loaded { file: self.clone(), name, actions: names, ceiling: allowed }, actions))
+        Ok((Loaded { file: self.clone(), name, actions: names, unused, ceiling: allowed }, actions))
     }
 }

@@ -14,7 +14,7 @@ use std::path::Path;
 
 use futures::future::join_all;
 use parking_lot::Mutex;
-use tabwright_registry::{Code, Failure};
+use tabwright_registry::{Code, Failure, quoted};
 use tabwright_sandbox::Program;
 pub use tabwright_sandbox::{Digest, Manifest, Permission, Settings};
 
@@ -58,6 +58,9 @@ impl Plugins {
                 added => added?,
             }
         }
+        if plugins.files.get_mut().len() == config.plugin_files.len() {
+            check_assignments(plugins.files.get_mut())?;
+        }
         Ok(plugins)
     }
 
@@ -94,8 +97,10 @@ impl Host {
             .cloned()
             .enumerate()
             .find(|(_, old)| absolute(&old.file.path) == absolute(path));
-        let (position, old) = found
-            .ok_or_else(|| Code::NotFound.because(format!("{} is not a loaded plugin", path.display())))?;
+        let (position, old) = found.ok_or_else(|| {
+            Code::NotFound
+                .because(format!("{} was not loaded at the start; restart to load it", path.display()))
+        })?;
         let config = self.config();
         let (new, actions) = old.file.load(Some(&old), config.plugin_files.len() > 1, config).await?;
         check_free(&Registry::default(), &actions)?;
@@ -122,6 +127,17 @@ pub(crate) fn check_names(plugin: &Manifest) -> Result<(), Failure> {
         .map(|action| format!("{}_{}", plugin.name, action.name))
         .find(is_taken)
         .map_or(Ok(()), taken)
+}
+
+/// An assignment that no file took is a typing error.
+fn check_assignments(files: &[Loaded]) -> Result<(), Failure> {
+    let mut unused = files.iter().flat_map(|file| &file.unused);
+    let Some(stray) = unused.find(|it| files.iter().all(|file| file.unused.contains(it))) else {
+        return Ok(());
+    };
+    let why =
+        format!("no plugin declares the setting {}; check it, or write PLUGIN.KEY=VALUE", quoted(&stray.key));
+    Err(Code::Invalid.because(why))
 }
 
 fn add_all(registry: &mut Registry, actions: Vec<Action>) -> Result<(), Failure> {

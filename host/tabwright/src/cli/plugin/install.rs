@@ -62,7 +62,7 @@ impl Add {
             timeout_ms: None,
             settings: Settings::new(),
         });
-        self.set.iter().for_each(|assignment| assignment.apply(plugin, false, &mut new.settings));
+        self.set.iter().for_each(|assignment| _ = assignment.apply(plugin, false, &mut new.settings));
         new.settings = plugin.read_settings(new.settings, true)?;
 
         print(format_args!("{}\n", review::summary(plugin)))?;

@@ -106,7 +106,7 @@ impl Configure {
         self.settings
             .iter()
             .chain(&self.set)
-            .for_each(|assignment| assignment.apply(plugin, false, &mut it.settings));
+            .for_each(|assignment| _ = assignment.apply(plugin, false, &mut it.settings));
         it.settings = plugin.read_settings(it.settings, true)?;
         it.settings.retain(|_, value| *value != Value::Null);
         it.grant.retain(|permission| !self.revoke.contains(permission));
