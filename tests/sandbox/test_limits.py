@@ -123,8 +123,17 @@ def test_a_schema_that_is_slow_to_check(start_host, tmp_path):
         {**schema(allOf=[{"$ref": "#"}])["actions"][0], "name": "round"},
     ]
     host = start_host("--plugin", write_probe(tmp_path / "slow.wasm", actions=actions))
-    assert host.attempt("slow_do", extra={"data": ["a" * 40] * 2_000})["action"] == "slow_do"
+    assert host.fails("slow_do", extra={"data": [f"{'a' * 11}{n}" for n in range(20_000)]})["code"] == "limit"
     assert host.attempt("slow_round")["action"] == "slow_round"
+
+
+def test_large_data_is_held_to_a_recursive_schema_with_patterns(start_host, tmp_path):
+    tree = {"anyOf": [{"type": "string", "pattern": "^[a-z]+$"}, {"type": "array", "items": {"$ref": "#"}}]}
+    actions = [{**ACTION, "extra": {"output_schema": tree}}]
+    host = start_host("--plugin", write_probe(tmp_path / "tree.wasm", actions=actions))
+    rows = [["tea", ["jam"]]] * 5_000
+    assert host.do("tree_do", extra={"data": rows})["data"] == rows
+    assert "outside its output schema" in host.fails("tree_do", extra={"data": [*rows, ["Oil"]]})["error"]
 
 
 def test_the_size_of_the_file(cli, tmp_path):

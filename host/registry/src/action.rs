@@ -165,12 +165,10 @@ impl<C> Call<C> {
         {
             let data =
                 result.data.as_ref().ok_or_else(|| broken("no data, though it declares an output schema"))?;
-            // An action chooses both its schema and its data, and some pairs would take hours.
-            if schema.is_quick_on(data) {
-                schema
-                    .validate(data)
-                    .map_err(|why| broken(&format!("data outside its output schema: {why}")))?;
-            }
+            schema.validate(data).map_err(|why| match why.code {
+                Code::Limit => why.about(format_args!("the data of {}", self.name)),
+                _ => broken(&format!("data outside its output schema: {why}")),
+            })?;
         }
         Ok(result)
     }

@@ -14,36 +14,18 @@ const MOST_PATTERNS: usize = 500;
 /// The most backtracking for one match. Only look-around and back-references need any.
 pub(super) const BACKTRACKS: usize = 20_000;
 
-pub(super) struct Survey<'a> {
-    recursive: bool,
+struct Survey<'a> {
     patterns: usize,
     root: &'a Value,
     values: usize,
     path: Vec<&'a Value>,
 }
 
-pub(super) fn check(root: &Value) -> Result<Survey<'_>, Failure> {
-    let mut survey = Survey { recursive: false, patterns: 0, root, values: 0, path: Vec::new() };
-    survey.visit(root)?;
-    Ok(survey)
-}
-
-/// The values in some data, with a long string counting as many.
-pub(super) fn size(data: &Value) -> usize {
-    1 + match data {
-        Value::String(text) => text.len() / 64,
-        Value::Array(items) => items.iter().map(size).sum(),
-        Value::Object(members) => members.values().map(size).sum(),
-        _ => 0,
-    }
+pub(super) fn check(root: &Value) -> Result<(), Failure> {
+    Survey { patterns: 0, root, values: 0, path: Vec::new() }.visit(root)
 }
 
 impl<'a> Survey<'a> {
-    /// The most steps that checking one value can take. Under recursion there is no such bound.
-    pub fn steps_per_value(&self) -> usize {
-        if self.recursive { usize::MAX } else { self.values + self.patterns * BACKTRACKS }
-    }
-
     fn visit(&mut self, value: &'a Value) -> Result<(), Failure> {
         self.values += 1;
         if self.values > MOST_VALUES || self.path.len() > DEEPEST {
@@ -82,7 +64,6 @@ impl<'a> Survey<'a> {
             ("$ref", Some(reference)) => {
                 let target = resolve(self.root, reference).ok_or_else(|| refuse(reference))?;
                 let cycle = self.path.iter().any(|ancestor| std::ptr::eq(*ancestor, target));
-                self.recursive |= cycle;
                 if cycle { Ok(()) } else { self.visit(target) }
             }
             // These would make a reference mean something other than what was surveyed.

@@ -105,6 +105,13 @@ fn references_that_multiply_are_refused_and_cycles_end() {
     assert!(endless.is_err() || endless.unwrap().read(json!({})).is_ok());
 }
 
+#[test]
+fn a_check_that_would_take_hours_is_stopped() {
+    let slow = json!({"items": {"not": {"anyOf": vec![json!({"pattern": r"^(a*)*\1b$"}); 200]}}});
+    let words: Value = (0..50_000).map(|n| format!("{}{n}", "a".repeat(11))).collect();
+    assert_eq!(Schema::compile(slow).unwrap().validate(&words).unwrap_err().code, Code::Limit);
+}
+
 fn any_json() -> impl Strategy<Value = Value> {
     let leaf = prop_oneof![
         Just(Value::Null),
