@@ -1,7 +1,9 @@
 """A small MCP server for the toolset tests: on stdio, or on HTTP at the socket whose descriptor is given."""
 
+import asyncio
 import os
 import sys
+from pathlib import Path
 
 import uvicorn
 from mcp.server.mcpserver import Context, Image, MCPServer
@@ -39,6 +41,17 @@ def picture() -> Image:
 def refuse() -> str:
     """Fails."""
     raise ToolError("the notebook is locked")
+
+
+@server.tool()
+async def linger(context: Context, mark: str) -> None:
+    """Reports progress until it is cancelled, and then makes the file `mark`."""
+    try:
+        await context.report_progress(1, 4, "sorting")
+        await context.report_progress(2, 4, "still sorting")
+        await asyncio.Event().wait()
+    finally:
+        Path(mark).touch()
 
 
 @server.tool()

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 from tests.mcp.support import Stdio, text
-from tests.support import BINARY, ROOT
+from tests.support import BINARY, ROOT, eventually
 
 SERVER = [sys.executable, str(ROOT / "tests/mcp/notes_server.py")]
 NOTES = f"[toolsets.notes]\ncommand = {json.dumps(SERVER[0])}\nargs = {json.dumps(SERVER[1:])}\n"
@@ -35,6 +35,21 @@ def test_filter_prefix_and_dead_servers(home):
         assert not tools["my_refuse"].get("annotations", {}).get("readOnlyHint")
         assert text(client.call("my_add_up", numbers=[5])).startswith("5")
     assert all(word in client.log.read_text() for word in ["gone", "/no/such/server", "mute", "typo"])
+
+
+def test_progress_comes_back_and_a_cancellation_goes_on(home):
+    (home / "config.toml").write_text(NOTES)
+    mark = home / "cancelled"
+    with Stdio(home=home) as client:
+        request = {"name": "notes_linger", "arguments": {"mark": str(mark)}, "_meta": {"progressToken": "p"}}
+        call = client.start("tools/call", request)
+        while len(client.notices) < 2:
+            client.read()
+        notes = [(notice["params"]["message"], notice["params"]["progress"]) for notice in client.notices]
+        assert notes == [("sorting", 25), ("still sorting", 50)] and not mark.exists()
+        client.tell("notifications/cancelled", {"requestId": call})
+        eventually(mark.exists)
+        assert text(client.call("notes_add_up", numbers=[5])).startswith("5")
 
 
 def test_a_toolset_over_http(home, start_host):

@@ -3,6 +3,7 @@
 mod foreign;
 pub(crate) mod http;
 pub(crate) mod page_tools;
+mod relay;
 mod reply;
 mod server;
 pub(crate) mod stdio;

@@ -5,7 +5,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use rmcp::model::{CallToolRequestParams, JsonObject, ProtocolVersion, Tool};
+use rmcp::model::{
+    CallToolRequestParams, JsonObject, NumberOrString, ProgressNotificationParam, ProgressToken,
+    ProtocolVersion, RequestParamsMeta, Tool,
+};
 use rmcp::service::{ClientLifecycleMode, ClientServiceExt, RunningService};
 use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
 use rmcp::transport::{StreamableHttpClientTransport, TokioChildProcess};
@@ -13,14 +16,17 @@ use rmcp::{RoleClient, ServiceError};
 use serde::Deserialize;
 use serde_json::Value;
 use tabwright_registry::{Action, ActionResult, Code, Failure, shortened};
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, broadcast};
 use url::Url;
 
 use super::foreign;
+use super::relay::Relay;
 use crate::Context;
 
 const START_TIMEOUT: Duration = Duration::from_secs(20);
 const CALL_TIMEOUT: Duration = Duration::from_secs(120);
+/// Notes of progress that may wait to be passed on. A server that reports faster loses some.
+const PROGRESS_BACKLOG: usize = 16;
 
 /// What a server's process inherits. The rest of our environment can hold secrets and model keys.
 const INHERITED: [&str; 8] = ["HOME", "LANG", "LOGNAME", "PATH", "SHELL", "TERM", "TMPDIR", "USER"];
@@ -56,13 +62,18 @@ struct Toolset {
     name: String,
     config: ToolsetConfig,
     connection: Mutex<Option<Arc<Connection>>>,
+    notes: broadcast::Sender<ProgressNotificationParam>,
 }
 
 /// Connects to all the servers at once. A server or a tool that cannot be had is an `Err` among the others.
 pub(crate) async fn load(configs: &BTreeMap<String, ToolsetConfig>) -> Vec<Result<Action<Context>, Failure>> {
     let each = configs.iter().map(|(name, config)| {
-        let toolset =
-            Arc::new(Toolset { name: name.clone(), config: config.clone(), connection: Mutex::default() });
+        let toolset = Arc::new(Toolset {
+            name: name.clone(),
+            config: config.clone(),
+            connection: Mutex::default(),
+            notes: broadcast::Sender::new(PROGRESS_BACKLOG),
+        });
         async move {
             let late = || Err(toolset.failure(format!("no answer within {START_TIMEOUT:?}")));
             let actions =
@@ -97,12 +108,37 @@ impl Toolset {
         spec.output_schema = tool.output_schema.as_deref().cloned().map(Value::Object);
         spec.timeout = Some(CALL_TIMEOUT);
         let (toolset, name) = (Arc::clone(self), tool.name.clone());
-        Action::dynamic(spec, move |_, arguments: JsonObject| {
-            Arc::clone(&toolset).call(CallToolRequestParams::new(name.clone()).with_arguments(arguments))
+        Action::dynamic(spec, move |context, arguments: JsonObject| {
+            Arc::clone(&toolset)
+                .call(context, CallToolRequestParams::new(name.clone()).with_arguments(arguments))
         })
     }
 
-    async fn call(self: Arc<Self>, request: CallToolRequestParams) -> Result<ActionResult, Failure> {
+    /// Dropping the future tells the server to cancel.
+    async fn call(
+        self: Arc<Self>,
+        context: Context,
+        mut request: CallToolRequestParams,
+    ) -> Result<ActionResult, Failure> {
+        let token = ProgressToken(NumberOrString::String(uuid::Uuid::new_v4().to_string().into()));
+        request.set_progress_token(token.clone());
+        let mut notes = self.notes.subscribe();
+        let mut asking = std::pin::pin!(self.ask(request));
+        loop {
+            tokio::select! {
+                biased;
+                note = notes.recv() => {
+                    if let Some(note) = note.ok().filter(|note| note.progress_token == token) {
+                        let fraction = note.total.filter(|total| *total > 0.0).map(|total| note.progress / total);
+                        context.progress(&note.message.unwrap_or_default(), fraction.map(|it| it.clamp(0.0, 1.0) as f32));
+                    }
+                }
+                outcome = &mut asking => return outcome,
+            }
+        }
+    }
+
+    async fn ask(&self, request: CallToolRequestParams) -> Result<ActionResult, Failure> {
         match self.connected().await?.call_tool(request).await {
             Ok(result) => foreign::outcome(result),
             Err(ServiceError::McpError(error)) => Err(self.failure(error.message)),
@@ -143,7 +179,7 @@ impl Toolset {
                 command.env(NESTED, "1").envs(&config.env);
                 let child = TokioChildProcess::new(command)
                     .map_err(|error| self.failure(format!("cannot start {}: {error}", program.display())))?;
-                ().serve_with_lifecycle(child, lifecycle).await
+                ().serve_with_lifecycle(self.relay(child), lifecycle).await
             }
             (None, Some(url)) => {
                 let mut http = StreamableHttpClientTransportConfig::with_uri(url.as_str());
@@ -151,11 +187,19 @@ impl Toolset {
                     http = http
                         .auth_header(std::env::var(name).map_err(|_| self.failure(format!("set {name}")))?);
                 }
-                ().serve_with_lifecycle(StreamableHttpClientTransport::from_config(http), lifecycle).await
+                ().serve_with_lifecycle(
+                    self.relay(StreamableHttpClientTransport::from_config(http)),
+                    lifecycle,
+                )
+                .await
             }
             _ => return Err(self.failure("give it either a command or a url in the config")),
         };
         connection.map_err(|error| self.failure(error))
+    }
+
+    fn relay<T>(&self, inner: T) -> Relay<T> {
+        Relay { inner, notes: self.notes.clone() }
     }
 
     fn failure(&self, cause: impl ToString) -> Failure {
