@@ -3,15 +3,17 @@
 import itertools
 import random
 import signal
+import subprocess
 import threading
 import time
+import tomllib
 from contextlib import suppress
 
 import pytest
 
 from tests.faults.processes import descendants, is_alive, using
 from tests.sandbox.rig import Probe, write_probe
-from tests.support import eventually
+from tests.support import BINARY, environment, eventually
 
 
 def profiles(*folders):
@@ -59,30 +61,55 @@ def keep_busy(host, url):
                 host.write({"navigate": url})
 
 
+def keep_editing(home, killed):
+    """Rewrites the config file and the secrets until `killed` is set, and kills the command that is at work then."""
+    for letter in itertools.cycle("def"):
+        setting = ["plugin", "config", "keeper", f"big={letter * 50_000}"]
+        secret = ["secret", "set", "big", "--origin", "shop.example", "--from-env", "BIG"]
+        for command in (setting, secret):
+            env = environment(home, {"BIG": letter * 20})
+            with subprocess.Popen([BINARY, *command], env=env, stdout=subprocess.DEVNULL) as process:
+                while process.poll() is None:
+                    if killed.wait(0.001):
+                        return process.kill()
+    return None
+
+
 @pytest.mark.parametrize("rounds", [5, pytest.param(100, marks=pytest.mark.soak)])
 def test_kills_at_random_moments(cli, start_host, home, scratch, server, tmp_path, rounds):
-    added = cli("plugin", "add", write_probe(tmp_path / "keeper.wasm", "storage"), "--approve")
+    added = cli(
+        "plugin", "add", write_probe(tmp_path / "keeper.wasm", "storage"), "--approve", "--set", f"big={'z' * 50_000}"
+    )
     assert added.returncode == 0, added.stderr
-    config, url, chance = (home / "config.toml").read_text(), server.page("Open"), random.Random(rounds)
+    url, chance = server.page("Open"), random.Random(rounds)
     env = {"TMPDIR": str(scratch)}
 
     host = start_host(env=env)
     host.do("write_file", file_name="big.txt", content="z" * 500_000)
     Probe(host, "keeper").gets("storage.set", "big", "z" * 50_000)
     for _ in range(rounds):
-        writer = threading.Thread(target=keep_busy, args=(host, url))
-        writer.start()
+        killed = threading.Event()
+        writers = [
+            threading.Thread(target=keep_busy, args=(host, url)),
+            threading.Thread(target=keep_editing, args=(home, killed)),
+        ]
+        for writer in writers:
+            writer.start()
         time.sleep(chance.uniform(0, 1.5))
         children = descendants(host.process.pid)
         host.process.kill()
-        writer.join()
+        killed.set()
+        for writer in writers:
+            writer.join()
         eventually(lambda children=children: not any(map(is_alive, children)) and not using(scratch))
 
         host = start_host(env=env)
         text, stored = (home / "data/workspace/big.txt").read_text(), Probe(host, "keeper").gets("storage.get", "big")
         assert text == text[0] * 500_000 + "\n" and stored == stored[0] * 50_000
-        assert (home / "config.toml").read_text() == config
+        setting = tomllib.loads((home / "config.toml").read_text())["plugins"]["keeper"]["settings"]["big"]
+        assert setting == setting[0] * 50_000
 
+    assert setting[0] != "z" and "big" in cli("secret", "list").stdout
     host.do("navigate", url=url)
     eventually(lambda: len(profiles(scratch, home)) == 1)
     host.do("write_file", file_name="big.txt", content="")
