@@ -9,8 +9,21 @@ import subprocess
 import pytest
 
 from tests.faults.processes import using
+from tests.mcp.support import HELLO
 from tests.sandbox.rig import write_probe
 from tests.support import BINARY, environment, eventually
+
+
+def without_room(home, *args, env=None):
+    """Runs a command that can write no file of more than a few bytes."""
+    return subprocess.run(
+        [BINARY, *args],
+        input="value",
+        env=environment(home, env),
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50)),
+    )
 
 
 def test_a_write_that_does_not_fit_leaves_the_old_file(start_host, tmp_path):
@@ -44,14 +57,7 @@ def test_an_edit_that_does_not_fit_changes_nothing(cli, home, tmp_path, command)
     cli("plugin", "add", write_probe(tmp_path / "notes.wasm"), "--approve")
     cli("secret", "set", "token", "--origin", "shop.example", stdin="value")
     before = {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
-    done = subprocess.run(
-        [BINARY, *command],
-        input="value",
-        env=environment(home),
-        capture_output=True,
-        text=True,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50)),
-    )
+    done = without_room(home, *command)
     assert done.returncode == 1 and "free some space" in done.stderr
     assert {path: path.read_bytes() for path in home.rglob("*") if path.is_file()} == before
 
@@ -86,6 +92,27 @@ def test_output_that_cannot_be_written(home, scratch, command, output):
     os.close(writer)
     assert done.returncode == 1 and "standard output" in done.stderr and "panic" not in done.stderr
     eventually(lambda: not using(scratch))
+
+
+@pytest.mark.parametrize("answered", [0, 1])
+def test_an_mcp_client_that_stops_reading_ends_the_server(home, answered):
+    requests = [{"method": "initialize", "params": HELLO}, {"method": "tools/list"}]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(
+        [BINARY, "mcp"], stdin=pipe, stdout=pipe, stderr=pipe, env=environment(home), text=True
+    ) as host:
+        for number, request in enumerate(requests[: answered + 1]):
+            if number == answered:
+                host.stdout.close()
+            print(json.dumps({"jsonrpc": "2.0", "id": number, **request}), file=host.stdin, flush=True)
+            if number < answered:
+                host.stdout.readline()
+        assert host.wait(60) == 1 and "standard output is closed" in host.stderr.read()
+
+
+def test_doctor_sees_that_nothing_fits(home):
+    done = without_room(home, "doctor", env={"TABWRIGHT_BROWSER": "/no/browser/is/needed"})
+    assert "FAIL  data" in done.stdout and "free some space" in done.stdout
 
 
 def test_a_reader_that_stalls_does_not_keep_a_signal_out(home):

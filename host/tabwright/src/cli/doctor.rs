@@ -1,5 +1,6 @@
 //! `tabwright doctor`
 
+use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
@@ -60,7 +61,9 @@ pub async fn run(args: Args) -> Outcome {
 
 fn writable(folder: &Path) -> Result<String, Failure> {
     atomic::create_dir(folder)?;
-    tempfile::tempfile_in(folder).map_err(|error| atomic::cannot("write in", folder, &error))?;
+    // A full disk still takes an empty file.
+    let written = tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&[1; 4096]));
+    written.map_err(|error| atomic::cannot("write in", folder, &error))?;
     Ok(folder.display().to_string())
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use futures::TryFutureExt;
 use rmcp::model::{ClientJsonRpcMessage, ClientRequest, JsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::service::ServerInitializeError;
 use rmcp::transport::Transport;
@@ -9,20 +10,30 @@ use rmcp::transport::async_rw::AsyncRwTransport;
 use rmcp::{RoleServer, ServiceExt};
 use tabwright_registry::{Code, Failure};
 use tokio::sync::oneshot;
+use tokio_util::sync::CancellationToken;
 
 use super::Server;
 
-/// Serves until the client closes our input.
+/// Serves until the client closes our input, or our output fails.
 pub async fn serve(server: Server) -> Result<(), Failure> {
     let (input, output) = rmcp::transport::io::stdio_pipes();
-    let transport = InOrder { inner: AsyncRwTransport::new_server(input, output), last_call: None };
-    let failure =
-        |cause: &dyn std::fmt::Display| Code::Io.because(format!("the MCP connection failed: {cause}"));
-    match server.serve(transport).await {
-        Ok(running) => running.waiting().await.map(drop).map_err(|error| failure(&error)),
-        Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
-        Err(error) => Err(failure(&error)),
-    }
+    let unheard = CancellationToken::new();
+    let transport = InOrder {
+        inner: AsyncRwTransport::new_server(input, output),
+        last_call: None,
+        unheard: unheard.clone(),
+    };
+    let serving = async {
+        match server.serve(transport).await {
+            Ok(running) => running.waiting().await.map(drop).map_err(|error| error.to_string()),
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(error) => Err(error.to_string()),
+        }
+    };
+    // rmcp would go on running calls whose results no one can see.
+    let ended = unheard.run_until_cancelled(serving).await.filter(|_| !unheard.is_cancelled());
+    let ended = ended.unwrap_or_else(|| Err("standard output is closed or cannot be written".to_owned()));
+    ended.map_err(|cause| Code::Io.because(format!("the MCP connection failed: {cause}")))
 }
 
 /// Travels with a call, and is dropped once the call has its place in the session's queue.
@@ -36,6 +47,8 @@ pub struct Unqueued {
 struct InOrder<T> {
     inner: T,
     last_call: Option<oneshot::Receiver<()>>,
+    /// Cancelled when a message cannot be sent.
+    unheard: CancellationToken,
 }
 
 impl<T: Transport<RoleServer>> Transport<RoleServer> for InOrder<T> {
@@ -61,7 +74,8 @@ impl<T: Transport<RoleServer>> Transport<RoleServer> for InOrder<T> {
         &mut self,
         item: ServerJsonRpcMessage,
     ) -> impl Future<Output = Result<(), T::Error>> + Send + 'static {
-        self.inner.send(item)
+        let unheard = self.unheard.clone();
+        self.inner.send(item).inspect_err(move |_| unheard.cancel())
     }
 
     fn close(&mut self) -> impl Future<Output = Result<(), T::Error>> + Send {
