@@ -34,7 +34,7 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Entry>, Failure> {
                     error.column(),
                     earlier.unwrap_or_default()
                 );
-                return Err(mistake(&error).about(place));
+                return Err(mistake(&error, text).about(place));
             }
         }
     }
@@ -62,14 +62,34 @@ pub(crate) fn parse_one(text: &str) -> Result<Value, Failure> {
     if text.len() > STEP_BYTES {
         return Err(size_limit());
     }
-    serde_json::from_str(text).map_err(|error| mistake(&error))
+    serde_json::from_str(text).map_err(|error| mistake(&error, text))
 }
 
-fn mistake(error: &serde_json::Error) -> Failure {
+/// What is wrong with `source`, without the place.
+fn mistake(error: &serde_json::Error, source: &str) -> Failure {
     let text = error.to_string();
-    match text.rsplit_once(" at line ").map_or(text.as_str(), |(what, _)| what) {
-        "recursion limit exceeded" => nesting_limit(),
-        what => Code::Invalid.because(format!("not valid JSON ({what}); {}", super::FORM)),
+    let what = text.rsplit_once(" at line ").map_or(text.as_str(), |(what, _)| what);
+    if what == "recursion limit exceeded" {
+        return nesting_limit();
+    }
+    let why = match habit(error, source) {
+        Some(advice) => format!("not valid JSON: {advice}"),
+        None => format!("not valid JSON ({what}); {}", super::FORM),
+    };
+    Code::Invalid.because(why)
+}
+
+/// Advice, where the parser stopped at a habit from other languages, chats or word processors.
+fn habit(error: &serde_json::Error, source: &str) -> Option<&'static str> {
+    let line_start: usize =
+        source.split_inclusive('\n').take(error.line().checked_sub(1)?).map(str::len).sum();
+    let (before, rest) = source.split_at_checked(line_start + error.column().checked_sub(1)?)?;
+    match rest.chars().next().filter(|_| error.is_syntax())? {
+        '/' | '#' => Some("it has no comments; remove this one"),
+        '`' => Some("remove the lines of ``` around it"),
+        '\'' | '“' | '”' | '‘' | '’' => Some(r#"write texts and keys in straight double quotes (")"#),
+        '}' | ']' if before.trim_end().ends_with(',') => Some("remove the comma after the last item"),
+        _ => None,
     }
 }
 

@@ -73,6 +73,11 @@ fn a_mistake_in_a_file_is_named_with_its_line() {
         ("{\"tabs\":{}}\n{\"tabs\":{}\n{\"tabs\":{}}", "starts on line 2"),
         ("[\n{\"tabs\":{}}\n{\"tabs\":{}}]", "line 3, "),
         (" \n", "no steps"),
+        ("{\"done\":\"é\"}\r\n  // then\n", "line 2, column 3: not valid JSON: it has no comments"),
+        ("```json\n{\"tabs\":{}}\n```", "remove the lines of ```"),
+        ("{“tabs”: {}}", "straight double quotes"),
+        ("{'tabs': {}}", "straight double quotes"),
+        ("[\n{\"tabs\":{}},\n]", "line 3, column 1: not valid JSON: remove the comma"),
     ] {
         let failure = script::parse(text).unwrap_err();
         assert!(failure.message.contains(expected) && failure.code == Code::Invalid, "{failure}");
