@@ -63,6 +63,18 @@ def test_a_toolset_over_http(home, start_host):
                 process.kill()
 
 
+def test_a_key_in_a_url_is_not_told_to_the_model(home):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        place = f"127.0.0.1:{deaf.getsockname()[1]}"
+        toolset = f'[toolsets.far]\nurl = "http://ann:K3Y@{place}/K3Y/mcp?key=K3Y"\n'
+        plugin = f'[plugins.far]\nsource = "http://ann:K3Y@{place}/far.wasm?signed=K3Y"\nsha256 = "{"0" * 64}"\n'
+        (home / "config.toml").write_text(toolset + plugin)
+        with Stdio(home=home) as client:
+            told = client.hello["instructions"]
+    assert told.count(place) == 2 and "K3Y" not in told + client.log.read_text() and "rmcp::" not in told
+
+
 def test_a_host_that_is_its_own_toolset_starts_once(home, start_host, server):
     own = f'command = {json.dumps(str(BINARY))}\nargs = ["mcp"]\npass_env = ["TABWRIGHT_HOME", "TABWRIGHT_BROWSER"]'
     (home / "config.toml").write_text(f"[toolsets.inner]\n{own}")

@@ -207,7 +207,7 @@ def test_an_add_that_cannot_be_pinned_leaves_nothing(cli, home, notes):
 
 def test_add_from_a_url(cli, home, notes, server):
     server.route("/v1/notes.wasm", Response(notes.read_bytes()))
-    url = server.route("/latest", Response.redirect("/v1/notes.wasm"))
+    url = server.route("/latest", Response.redirect("/v1/notes.wasm")) + "?channel=stable"
     assert "has changed" in cli("plugin", "add", url, "--approve", "--sha256", "0" * 64).stderr
     assert "404" in cli("plugin", "add", server.url("/nothing"), "--approve").stderr
     succeeds(cli("plugin", "add", url, "--approve"))

@@ -9,7 +9,7 @@ use rmcp::model::{
     CallToolRequestParams, JsonObject, NumberOrString, ProgressNotificationParam, ProgressToken,
     ProtocolVersion, RequestParamsMeta, Tool,
 };
-use rmcp::service::{ClientLifecycleMode, ClientServiceExt, RunningService};
+use rmcp::service::{ClientInitializeError, ClientLifecycleMode, ClientServiceExt, RunningService};
 use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
 use rmcp::transport::{StreamableHttpClientTransport, TokioChildProcess};
 use rmcp::{RoleClient, ServiceError};
@@ -17,7 +17,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use tabwright_registry::{Action, ActionResult, Code, Failure, shortened};
 use tokio::sync::{Mutex, broadcast};
-use url::Url;
+use url::{Position, Url};
 
 use super::foreign;
 use super::relay::Relay;
@@ -144,7 +144,11 @@ impl Toolset {
             Err(ServiceError::McpError(error)) => Err(self.failure(error.message)),
             Err(error) => {
                 self.connection.lock().await.take();
-                Err(self.failure(format!("{error}; the call may have run, and the next one connects again")))
+                let cause = match error {
+                    ServiceError::TransportSend(error) => error.error.to_string(),
+                    other => other.to_string(),
+                };
+                Err(self.failure(format!("{cause}; the call may have run, and the next one connects again")))
             }
         }
     }
@@ -195,14 +199,29 @@ impl Toolset {
             }
             _ => return Err(self.failure("give it either a command or a url in the config")),
         };
-        connection.map_err(|error| self.failure(error))
+        connection.map_err(|error| match error {
+            // Around its cause, this one spells out Rust types.
+            ClientInitializeError::TransportError { error, .. } => {
+                self.failure(format!("cannot connect: {}", error.error))
+            }
+            other => self.failure(other),
+        })
     }
 
     fn relay<T>(&self, inner: T) -> Relay<T> {
         Relay { inner, notes: self.notes.clone() }
     }
 
+    /// Models read this, so the server is named by its origin: the rest of a URL often holds a key.
     fn failure(&self, cause: impl ToString) -> Failure {
-        Code::Network.because(format!("toolset {}: {}", self.name, shortened(&cause.to_string(), 500)))
+        let mut cause = cause.to_string();
+        if let Some(url) = &self.config.url {
+            let (place, origin) = (
+                &url[Position::BeforeHost..Position::AfterQuery],
+                &url[Position::BeforeHost..Position::AfterPort],
+            );
+            cause = cause.replace(place, origin);
+        }
+        Code::Network.because(format!("toolset {}: {}", self.name, shortened(&cause, 500)))
     }
 }

@@ -54,7 +54,8 @@ impl Source {
                 Ok(relative) => Path::new(".").join(relative).display().to_string(),
                 Err(_) => self.to_string(),
             },
-            _ => self.to_string(),
+            Self::Web(url) => url.to_string(),
+            Self::Registry(_) => self.to_string(),
         }
     }
 
@@ -67,11 +68,12 @@ impl Source {
     }
 }
 
+/// For messages, which a model may read: without the login or the signed query of a URL.
 impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::File(path) => path.display().fmt(f),
-            Self::Web(url) => url.fmt(f),
+            Self::Web(url) => write!(f, "{}{}", url.origin().ascii_serialization(), url.path()),
             Self::Registry(reference) => write!(f, "oci://{}", reference.whole()),
         }
     }
@@ -111,7 +113,8 @@ async fn download(url: &Url) -> Result<Vec<u8>, Failure> {
         reqwest::Client::builder().redirect(redirects).connect_timeout(PATIENCE).read_timeout(PATIENCE);
     let client = if is_local { client.no_proxy() } else { client };
     let request = client.user_agent("Tabwright").build().map_err(unreachable)?.get(url.clone());
-    let response = request.send().await.and_then(reqwest::Response::error_for_status).map_err(unreachable)?;
+    let response = request.send().await.and_then(reqwest::Response::error_for_status);
+    let response = response.map_err(|error| unreachable(error.without_url()))?;
     let chunks = futures::stream::try_unfold(response, |mut response| async {
         Ok::<_, reqwest::Error>(response.chunk().await?.map(|chunk| (chunk, response)))
     });
