@@ -3,7 +3,6 @@
 import http.client
 import itertools
 import json
-import os
 import queue
 import re
 import shutil
@@ -16,6 +15,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from tests.sandbox.rig import build_guest
 from tests.support import BINARY, ROOT, environment
 
 TOKEN, OTHER_TOKEN = "first-0123456789abcdef", "second-0123456789abcdef"
@@ -26,12 +26,8 @@ HELLO = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"na
 @cache
 def desk(features: str = "") -> Path:
     """Builds the plugin in `desk/`."""
-    target = ROOT / "target/guests"
-    command = ["cargo", "build", "--quiet", "--locked", "--release", "--target=wasm32-wasip2", f"--features={features}"]
-    subprocess.run(
-        command, cwd=ROOT / "tests/mcp/desk", env={**os.environ, "CARGO_TARGET_DIR": str(target)}, check=True
-    )
-    return Path(shutil.copy(target / "wasm32-wasip2/release/desk.wasm", target / f"desk{features}.wasm"))
+    built = build_guest(Path(__file__).parent / "desk", f"--features={features}")
+    return Path(shutil.copy(built, ROOT / f"target/guests/desk{features}.wasm"))
 
 
 def text(result: dict[str, Any]) -> str:

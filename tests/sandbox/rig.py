@@ -17,16 +17,17 @@ PASSWORD = "correct-Horse-9!"
 TOKEN = "tok_5ecr3t0123456789"
 
 
+def build_guest(folder: Path, *flags: str) -> Path:
+    """Builds the Rust plugin in `folder`, and returns its file."""
+    target = ROOT / "target/guests"
+    command = ["cargo", "build", "--quiet", "--locked", "--release", "--target=wasm32-wasip2", *flags]
+    subprocess.run(command, cwd=folder, env={**os.environ, "CARGO_TARGET_DIR": str(target)}, check=True)
+    return target / f"wasm32-wasip2/release/{folder.name}.wasm"
+
+
 @functools.cache
 def built_probe() -> bytes:
-    target = ROOT / "target/guests"
-    subprocess.run(
-        ["cargo", "build", "--quiet", "--locked", "--release", "--target", "wasm32-wasip2"],
-        cwd=Path(__file__).parent / "probe",
-        env={**os.environ, "CARGO_TARGET_DIR": str(target)},
-        check=True,
-    )
-    return (target / "wasm32-wasip2/release/probe.wasm").read_bytes()
+    return build_guest(Path(__file__).parent / "probe").read_bytes()
 
 
 def write_probe(path: Path, *permissions: str, **manifest: object) -> Path:

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.mcp.support import OTHER_TOKEN, TOKEN, http_server
-from tests.mcp.test_http import call
+from tests.mcp.support import OTHER_TOKEN, TOKEN, call, http_server
 from tests.sandbox.rig import ACTION, Probe, write_probe
 from tests.support import Response
 

@@ -51,9 +51,12 @@ fn the_library_page_shows_the_example_that_compiles() {
 }
 
 #[test]
-fn the_sample_config_is_valid() {
-    let page = std::fs::read_to_string(doc("configuration.md")).unwrap();
-    let sample = page.split_once("```toml\n").unwrap().1.split_once("```").unwrap().0;
-    let config = tabwright::Config::parse(sample, "/config.toml".into()).unwrap();
-    assert_eq!(config.timeouts, tabwright::config::Timeouts::default());
+fn the_sample_configs_are_valid() {
+    for name in ["configuration.md", "operating.md", "mcp.md"] {
+        let page = std::fs::read_to_string(doc(name)).unwrap().replace("9f2c…", &"9f2c".repeat(16));
+        let samples: Vec<_> =
+            page.split("```toml\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
+        let config = tabwright::Config::parse(&samples.concat(), "/config.toml".into()).unwrap();
+        assert!(!samples.is_empty() && config.timeouts == tabwright::config::Timeouts::default(), "{name}");
+    }
 }
