@@ -1,9 +1,6 @@
 # Builds the demo's two plugins and runs it. `make demo` at the root builds the host first.
 
-ROOT := $(abspath ..)
-TABWRIGHT ?= $(or $(TABWRIGHT_BIN),$(ROOT)/target/debug/tabwright)
-
-export CARGO_TARGET_DIR := $(ROOT)/target/guests
+include ../scripts/guests.mk
 
 .PHONY: run
 run:

@@ -1,11 +1,7 @@
 # Builds the bundled plugins: `make -C plugins` all of them, `make -C plugins tables` one.
 # Each lands at NAME/NAME.wasm.
 
-ROOT := $(abspath ..)
-TABWRIGHT ?= $(or $(TABWRIGHT_BIN),$(ROOT)/target/debug/tabwright)
-
-export CARGO_TARGET_DIR := $(ROOT)/target/guests
-export PATH := $(ROOT)/target/go/bin:$(PATH)
+include ../scripts/guests.mk
 
 RUST := article tables
 OTHERS := collect consent gitlab login

@@ -1,12 +1,13 @@
 # `make -C sdk lint` lints and type-checks the SDKs, their templates and every plugin in the repository.
 
-ROOT := $(abspath ..)
-TABWRIGHT ?= $(or $(TABWRIGHT_BIN),$(ROOT)/target/debug/tabwright)
+include ../scripts/guests.mk
+
 PYTHON ?= $(ROOT)/.venv/bin/python
 CONFORMANCE := ../tests/plugins/conformance
 
-export CARGO_TARGET_DIR := $(ROOT)/target/guests
-export PATH := $(ROOT)/target/go/bin:$(ROOT)/sdk/node_modules/.bin:$(PATH)
+export PATH := $(ROOT)/sdk/node_modules/.bin:$(PATH)
+# A build leaves machine code in the home's cache. The tests use the same one.
+export TABWRIGHT_HOME := $(ROOT)/target/plugin-home
 
 .PHONY: lint rust python js go c
 lint: rust python js go c

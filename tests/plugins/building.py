@@ -11,7 +11,9 @@ TOOLCHAINS = {
     "CARGO_TARGET_DIR": str(ROOT / "target/guests"),
     "PATH": os.pathsep.join([str(ROOT / "target/go/bin"), os.environ["PATH"]]),
 }
-CACHE = ROOT / "target/plugin-cache"
+# sdk/Makefile builds into the same one.
+SHARED_HOME = ROOT / "target/plugin-home"
+CACHE = SHARED_HOME / "cache"
 
 
 def new_home(folder: Path) -> Path:
@@ -24,6 +26,6 @@ def new_home(folder: Path) -> Path:
 @functools.cache
 def built(folder: str) -> Path:
     project = ROOT / folder
-    build = tabwright("plugin", "build", project, home=CACHE, env=TOOLCHAINS, timeout=900)
+    build = tabwright("plugin", "build", project, home=SHARED_HOME, env=TOOLCHAINS, timeout=900)
     assert build.returncode == 0, build.stderr
     return project / f"{project.name}.wasm"

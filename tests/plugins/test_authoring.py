@@ -38,6 +38,13 @@ def test_a_template_runs_in_three_commands(author, server, language):
     assert entry.name in broken.stderr
     assert (project / "test.wasm").read_bytes() == good
 
+    # So is a manifest that the host would refuse.
+    entry.write_text(source.replace('"read"', '"raed"'))
+    refused = author("plugin", "build", "test")
+    assert refused.returncode == 1
+    assert "does not load" in refused.stderr and "raed" in refused.stderr
+    assert (project / "test.wasm").read_bytes() == good
+
     # It still builds once it is moved, and without the folder that version control ignores.
     entry.write_text(source)
     shutil.rmtree(project / ".tabwright")
@@ -124,13 +131,15 @@ def test_failures_name_the_file_the_step_and_the_difference(check):
     done = check(
         denied={"steps": [OPEN, {"conformance_evaluate": {}}]},
         differs={"steps": [{"conformance_echo": {"text": "a"}, "expect": {"data": ["b", 2, None]}}]},
+        other={"steps": [{"conformance_fail": {"how": "own"}, "expect": {"code": "denied"}}]},
         fine={"steps": [{"conformance_echo": {"text": "shown"}}]},
         succeeds={"steps": [{"conformance_echo": {"text": "a"}, "expect": {"code": "denied"}}]},
     )
     assert done.returncode == 1
     assert "FAILED tests/denied.json, step 2 (conformance_evaluate): failed" in done.stdout
     assert 'result.data[0] differs\n  expected: "b"\n    actual: "a"' in done.stdout
-    assert done.stdout.endswith("1 passed, 3 failed\n")
+    assert done.stdout.endswith("1 passed, 4 failed\n")
+    assert 'actual: "sold-out"\n     error: none left' in done.stdout
     assert "echoing shown" in done.stderr
     assert "\x1b" not in done.stderr
 

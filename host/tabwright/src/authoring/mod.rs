@@ -19,3 +19,8 @@ pub(crate) use self::testing::{Case, Site};
 fn file_failure(path: &Path) -> impl FnOnce(io::Error) -> Failure {
     move |error| Code::Io.because(format!("{}: {error}", path.display()))
 }
+
+/// A fault in the author's code, which is no misuse of the command.
+fn build_failure(why: String) -> Failure {
+    Code::from("build").because(why)
+}

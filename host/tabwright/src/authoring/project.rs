@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use tabwright_registry::{Code, Failure, quoted};
 
-use super::{Language, bindings, bundle, file_failure, toolchains};
+use super::{Language, bindings, build_failure, bundle, file_failure, toolchains};
+use crate::config::Home;
+use crate::plugins::{self, Manifest};
 
 /// Where a project holds its copy of the SDK. Templates name it too.
 pub(super) const SDK: &str = ".tabwright";
@@ -61,13 +63,20 @@ impl Project {
         self.folder.join(format!("{}.wasm", self.name))
     }
 
-    /// Runs the language's toolchain, whose messages go to standard error.
-    pub fn build(&self) -> Result<(), Failure> {
+    /// Runs the language's toolchain, whose messages go to standard error, and loads what it made.
+    /// That finds a wrong manifest now, and leaves the machine code in `home` for the first run.
+    pub async fn build(&self, home: &Home) -> Result<Manifest, Failure> {
         self.unpack_sdk()?;
         let (staged, component) = (self.folder.join(SDK).join("staged.wasm"), self.component());
         toolchains::build(self, &staged)?;
+        let manifest = plugins::compile(fs::read(&staged).map_err(file_failure(&staged))?, None, home)
+            .await
+            .map(|program| program.manifest().clone())
+            .and_then(|manifest| plugins::check_names(&manifest).map(|()| manifest))
+            .map_err(|failure| build_failure(format!("the plugin compiles, but does not load: {failure}")))?;
         // A host that watches the file must never see half of it.
-        fs::rename(staged, &component).map_err(file_failure(&component))
+        fs::rename(staged, &component).map_err(file_failure(&component))?;
+        Ok(manifest)
     }
 
     fn unpack_sdk(&self) -> Result<(), Failure> {

@@ -90,11 +90,12 @@ impl Case {
         for (mut step, number) in self.steps.into_iter().zip(1..) {
             let expected = step.remove("expect").unwrap_or_else(|| json!({}));
             let result = session.step(step.into()).await;
+            let may_fail = expected.get("error").or(expected.get("code")).is_some();
+            let difference = expect::difference(&expected, &with_files(&result)?, "");
             let difference = match &result.result.error {
-                Some(error) if expected.get("error").or(expected.get("code")).is_none() => {
-                    Some(format!("failed: {error}"))
-                }
-                _ => expect::difference(&expected, &with_files(&result)?, ""),
+                Some(error) if may_fail => difference.map(|how| format!("{how}\n     error: {error}")),
+                Some(error) => Some(format!("failed: {error}")),
+                None => difference,
             };
             if let Some(difference) = difference {
                 return Ok(Some(format!("step {number} ({}): {difference}", result.action)));

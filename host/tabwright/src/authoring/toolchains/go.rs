@@ -10,13 +10,8 @@ const INSTALL: &str = "get Go 1.24 or later from https://go.dev/dl, or with: con
 pub(super) fn build(project: &Project, output: &Path) -> Result<(), Failure> {
     // From 1.21 on, Go fetches the release that go.mod names. Older ones report unrelated errors.
     let version = run(tool(project, "go").args(["env", "GOVERSION"]).stdout(Stdio::piped()), INSTALL)?;
-    if version
-        .trim()
-        .split('.')
-        .nth(1)
-        .and_then(|minor| minor.parse::<u32>().ok())
-        .is_some_and(|minor| minor < 24)
-    {
+    let minor = version.trim().split('.').nth(1).and_then(|minor| minor.parse::<u32>().ok());
+    if minor.is_some_and(|minor| minor < 24) {
         return Err(missing(&format!("a Go newer than {}", version.trim()), INSTALL));
     }
     let mut go = tool(project, "go");

@@ -15,7 +15,7 @@ use std::process::{Command, Stdio};
 use tabwright_registry::{Code, Failure};
 
 use super::project::SDK;
-use super::{Language, Project, bindings, file_failure};
+use super::{Language, Project, bindings, build_failure, file_failure};
 
 pub(super) fn build(project: &Project, output: &Path) -> Result<(), Failure> {
     match project.language {
@@ -44,7 +44,7 @@ fn run(command: &mut Command, install: &str) -> Result<String, Failure> {
     let program = Path::new(command.get_program()).file_name().unwrap_or_default().display().to_string();
     match command.output() {
         Ok(output) if output.status.success() => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
-        Ok(_) => Err(Code::from("build").because(format!("{program} failed; its messages are above"))),
+        Ok(_) => Err(build_failure(format!("{program} failed; its messages are above"))),
         Err(error) if error.kind() == ErrorKind::NotFound => Err(missing(&program, install)),
         Err(error) => Err(Code::Io.because(format!("cannot run {program}: {error}"))),
     }

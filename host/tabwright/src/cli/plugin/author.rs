@@ -43,10 +43,13 @@ pub struct Build {
 }
 
 impl Build {
-    pub fn run(self) -> Outcome {
+    pub async fn run(self, config: &Config) -> Outcome {
         let project = Project::open(&self.dir)?;
-        project.build()?;
-        print(format_args!("Built {}", project.component().display()))?;
+        let plugin = project.build(&config.home).await?;
+        let actions = plugin.actions.iter().map(|action| format!("{}_{}", plugin.name, action.name));
+        let actions = Some(actions.collect::<Vec<_>>().join(", ")).filter(|names| !names.is_empty());
+        let actions = actions.as_deref().unwrap_or("no action");
+        print(format_args!("Built {}, with {actions}", project.component().display()))?;
         Ok(ExitCode::SUCCESS)
     }
 }
@@ -73,7 +76,7 @@ impl Test {
         let files = project.cases()?;
         let cases = files.iter().map(|file| Case::read(file, &site)).collect::<Result<Vec<_>, _>>()?;
         if !self.no_build {
-            project.build()?;
+            project.build(&config.home).await?;
         }
         let mut failed = 0;
         for (file, case) in files.iter().zip(cases) {

@@ -43,7 +43,7 @@ enum Command {
 pub async fn run(Args { command, file }: Args) -> Outcome {
     match command {
         Command::New(args) => args.run(),
-        Command::Build(args) => args.run(),
+        Command::Build(args) => args.run(&file.load()?).await,
         Command::Test(args) => args.run(file.load()?).await,
         Command::Inspect(args) => args.run(&file.load()?).await,
         // Adding the first plugin is how a team's config file comes to be.
