@@ -67,9 +67,14 @@ static inline wit_string lower_text(const char *text) {
   return (wit_string){size ? keep(text, size) : NULL, size};
 }
 
-static inline bindings_list_string_t lower_strings(tw_strings texts) {
+static inline size_t count_strings(tw_strings texts) {
   size_t count = 0;
   while (texts && texts[count]) count++;
+  return count;
+}
+
+static inline bindings_list_string_t lower_strings(tw_strings texts) {
+  size_t count = count_strings(texts);
   wit_string *list = allocate(count, sizeof *list);
   for (size_t i = 0; i < count; i++) list[i] = lower_text(texts[i]);
   return (bindings_list_string_t){list, count};

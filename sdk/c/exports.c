@@ -12,8 +12,16 @@ void __component_type_object_force_link_bindings(void) {}
 tw_failure tw_error = {"failed", "the action returned false without calling tw_fail", NULL};
 
 bool tw_fail(const char *code, const char *message) {
-  tw_error = (tw_failure){code, message, NULL};
+  tw_error = (tw_failure){tw_format("%s", code), tw_format("%s", message), NULL};
   return false;
+}
+
+void tw_attach(tw_outcome *outcome, const char *name) {
+  size_t count = count_strings(outcome->attachments);
+  const char **names = allocate(count + 1, sizeof *names);
+  for (size_t i = 0; i < count; i++) names[i] = outcome->attachments[i];
+  names[count] = tw_format("%s", name);
+  outcome->attachments = names;
 }
 
 static const char *or_else(const char *text, const char *otherwise) { return text ? text : otherwise; }

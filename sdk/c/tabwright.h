@@ -23,14 +23,18 @@ typedef const char *const *tw_strings;
 /// JSON written as it is, without escaped quotes.
 #define TW_JSON(...) #__VA_ARGS__
 
+/// It is read after the action has returned, so it must not point at local arrays: see tw_format.
 typedef struct {
   const char *content;          ///< Text for the model.
   bool content_once;            ///< The model sees `content` for one step only.
   const char *long_term_memory; ///< What the model's history keeps in place of `content`.
-  tw_strings attachments;       ///< Files to hand to the caller, by their names.
+  tw_strings attachments;       ///< Files to hand to the caller. tw_attach adds one.
   const char *data;             ///< JSON: the result for programs.
   const char *metadata;         ///< A JSON object, which the model is not shown.
 } tw_outcome;
+
+/// Hands one of the plugin's files to the caller.
+void tw_attach(tw_outcome *outcome, const char *name);
 
 typedef struct {
   const char *name;        ///< Lower-case letters, digits and "_".
@@ -68,6 +72,7 @@ bool tw_fail(const char *code, const char *message);
 
 // ---- Text and JSON. The readers take valid JSON or NULL, and give NULL for what is not there. ----
 
+/// Like sprintf, into memory that lasts.
 __attribute__((format(printf, 1, 2))) const char *tw_format(const char *format, ...);
 /// The JSON text of an object's member.
 const char *tw_json_get(const char *object, const char *key);

@@ -11,13 +11,22 @@ import (
 
 type object = map[string]any
 
+// marshal leaves <, > and & as they are, since models read this JSON and it never goes into HTML.
+func marshal(value any) (string, error) {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return strings.TrimSuffix(text.String(), "\n"), err
+}
+
 // options takes only values that the SDK built, so an error is a mistake in a struct tag or here.
 func options(value any) abi.Option[string] {
-	text, err := json.Marshal(value)
+	text, err := marshal(value)
 	if err != nil {
 		panic(err)
 	}
-	return abi.Some(string(text))
+	return abi.Some(text)
 }
 
 // optional reads Go's zero value as "not given".

@@ -70,6 +70,10 @@ func Func[P, R any](run func(P) (R, error)) Handler {
 	}}
 }
 
+func init() {
+	exports.Describe = func() actions.Manifest { panic("call tabwright.Register from init, since main never runs") }
+}
+
 // Register declares the plugin. Call it from init, since main never runs.
 func Register(plugin Plugin) {
 	exports.Describe = plugin.manifest
@@ -90,6 +94,9 @@ func (p Plugin) manifest() actions.Manifest {
 		manifest.Extra = options(object{"settings_schema": schemaOf(reflect.TypeOf(p.Settings), nil)})
 	}
 	for _, action := range p.Actions {
+		if action.Run.call == nil {
+			panic("give the action " + action.Name + " a Run, made by tabwright.Func")
+		}
 		manifest.Actions = append(manifest.Actions, actions.ActionSpec{
 			Name:        action.Name,
 			Description: action.Description,
@@ -118,24 +125,26 @@ func (p Plugin) run(name, params string) (actions.Outcome, error) {
 	switch result := result.(type) {
 	case Outcome:
 		return result.lower()
+	case *Outcome:
+		return cmp.Or(result, &Outcome{}).lower()
 	case string:
 		return Outcome{Content: result}.lower()
 	default:
-		text, err := json.Marshal(result)
+		text, err := marshal(result)
 		if err != nil {
 			return actions.Outcome{}, err
 		}
-		return Outcome{Content: string(text), Data: json.RawMessage(text)}.lower()
+		return Outcome{Content: text, Data: json.RawMessage(text)}.lower()
 	}
 }
 
 func (o Outcome) lower() (actions.Outcome, error) {
-	extra, err := json.Marshal(object{"data": o.Data, "metadata": o.Metadata})
+	extra, err := marshal(object{"data": o.Data, "metadata": o.Metadata})
 	return actions.Outcome{
 		Content:        optional(valid(o.Content)),
 		ContentOnce:    o.ContentOnce,
 		LongTermMemory: optional(valid(o.LongTermMemory)),
 		Attachments:    o.Attachments,
-		Extra:          abi.Some(string(extra)),
+		Extra:          abi.Some(extra),
 	}, err
 }

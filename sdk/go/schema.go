@@ -15,6 +15,8 @@ func schemaOf(t reflect.Type, parents []reflect.Type) object {
 	switch kind := t.Kind(); {
 	case kind == reflect.String || reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()):
 		return object{"type": "string"}
+	case reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()):
+		return object{}
 	case kind == reflect.Bool:
 		return object{"type": "boolean"}
 	case kind >= reflect.Int && kind <= reflect.Int64:
@@ -49,10 +51,14 @@ func structSchema(t reflect.Type, parents []reflect.Type) object {
 			schema["description"] = doc
 		}
 		if values, ok := field.Tag.Lookup("enum"); ok {
-			schema["enum"] = strings.Split(values, ",")
+			chosen, isList := schema["items"].(object)
+			if !isList {
+				chosen = schema
+			}
+			chosen["enum"] = mapped(strings.Split(values, ","), func(text string) json.RawMessage { return literal(chosen, text) })
 		}
-		if value := defaultOf(field); value != nil {
-			schema["default"] = value
+		if text, ok := field.Tag.Lookup("default"); ok {
+			schema["default"] = literal(schema, text)
 		} else if field.Type.Kind() != reflect.Pointer && !strings.Contains(flags, "omit") {
 			required = append(required, name)
 		}
@@ -61,44 +67,45 @@ func structSchema(t reflect.Type, parents []reflect.Type) object {
 	return object{"type": "object", "properties": properties, "required": required, "additionalProperties": false}
 }
 
-func defaultOf(field reflect.StructField) json.RawMessage {
-	value, ok := field.Tag.Lookup("default")
-	switch {
-	case !ok:
-		return nil
-	case field.Type.Kind() == reflect.String:
-		return json.RawMessage(options(value).Some())
-	default:
-		return json.RawMessage(value)
+// literal is the JSON that a tag's text stands for. Text needs no quotes there.
+func literal(schema object, text string) json.RawMessage {
+	if schema["type"] == "string" {
+		text = options(text).Some()
 	}
+	return json.RawMessage(text)
 }
 
-// decode reads JSON over the defaults of T's fields.
-func decode[T any](text string) (T, error) {
-	var value T
-	err := setDefaults(reflect.ValueOf(&value).Elem())
-	if err == nil {
-		err = json.Unmarshal([]byte(text), &value)
-	}
-	if err != nil {
+// decode reads JSON that has passed T's schema, with the defaults of that schema.
+func decode[T any](text string) (value T, err error) {
+	filled := withDefaults(json.RawMessage(text), schemaOf(reflect.TypeFor[T](), nil))
+	if err := json.Unmarshal(filled, &value); err != nil {
 		return value, Fail("invalid", "%v", err)
 	}
 	return value, nil
 }
 
-func setDefaults(value reflect.Value) error {
-	if value.Kind() != reflect.Struct {
-		return nil
+func withDefaults(value json.RawMessage, schema object) json.RawMessage {
+	var items []json.RawMessage
+	var members map[string]json.RawMessage
+	if inner, ok := schema["items"].(object); ok && json.Unmarshal(value, &items) == nil {
+		fill := func(item json.RawMessage) json.RawMessage { return withDefaults(item, inner) }
+		return json.RawMessage(options(mapped(items, fill)).Some())
 	}
-	for index := range value.NumField() {
-		field := value.Field(index)
-		err := setDefaults(field)
-		if preset := defaultOf(value.Type().Field(index)); preset != nil && field.CanSet() {
-			err = json.Unmarshal(preset, field.Addr().Interface())
+	if schema["type"] != "object" || json.Unmarshal(value, &members) != nil || members == nil {
+		return value
+	}
+	properties, _ := schema["properties"].(object)
+	for name, member := range members {
+		inner, declared := properties[name].(object)
+		if !declared {
+			inner, _ = schema["additionalProperties"].(object)
 		}
-		if err != nil {
-			return err
+		members[name] = withDefaults(member, inner)
+	}
+	for name, property := range properties {
+		if preset, ok := property.(object)["default"].(json.RawMessage); ok && members[name] == nil {
+			members[name] = preset
 		}
 	}
-	return nil
+	return json.RawMessage(options(members).Some())
 }

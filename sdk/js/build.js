@@ -29,6 +29,8 @@ try {
     bundle: true,
     format: "esm",
     target: "es2023",
+    // src/loop.ts says why.
+    supported: { "async-await": false, "async-generator": false, "for-await": false, "top-level-await": false },
     external: ["tabwright:*", "wasi:*"],
     logLevel: "silent",
     write: false,

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from componentize_py_types import Err
 from tabwright_plugin import Failure, Plugin
+from tabwright_plugin._lower import text
 from wit_world import exports
 from wit_world.exports import actions
 from wit_world.imports import types
@@ -31,8 +32,20 @@ def import_ahead(folder: Path) -> None:
             importlib.import_module(name)
 
 
+def annotate_ahead() -> None:
+    """Annotations are evaluated at their first use, which every call would otherwise pay for."""
+    for name, module in list(sys.modules.items()):
+        for member in vars(module).values() if name.startswith("wit_world.imports.") else ():
+            getattr(member, "__annotations__", None)
+
+
+def failed(code: object, message: object, needs: str | None = None) -> Exception:
+    return Err(types.Failure(text(str(code)), text(str(message)), json.dumps({"needs": needs})))
+
+
 source = importlib.import_module("plugin")
 import_ahead(Path(source.__file__ or "").parent)
+annotate_ahead()
 declared = getattr(source, "plugin", None)
 if not isinstance(declared, Plugin):
     raise TypeError('plugin.py must declare `plugin = Plugin("name", ...)`')
@@ -47,10 +60,10 @@ class Actions(exports.Actions):
         try:
             return plugin._run(action, params)
         except Failure as failure:
-            raise Err(types.Failure(failure.code, failure.message, json.dumps({"needs": failure.needs}))) from None
+            raise failed(failure.code, failure.message, failure.needs) from None
         except Exception as error:
             traceback.print_exc()
-            raise Err(types.Failure("failed", f"{type(error).__name__}: {error}", None)) from None
+            raise failed("failed", f"{type(error).__name__}: {error}") from None
         finally:
             # The instance is dropped without an exit, which would lose what is buffered.
             sys.stdout.flush()

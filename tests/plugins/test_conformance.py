@@ -62,8 +62,10 @@ def test_declaration(folder, cli):
 
 
 def test_parameters_and_log(plugin):
-    text = 'a "quoted" \\ line\nwith ü, 中 and 🎉'
-    assert plugin.do("conformance_echo", text=text)["data"] == [text, 2, None]
+    text = 'a "quoted" \\ line\nwith <ü>, 中 & 🎉'
+    result = plugin.do("conformance_echo", text=text)
+    assert result["data"] == [text, 2, None]
+    assert "<ü>, 中 & 🎉" in result.content
     result = plugin.do("conformance_echo", text="logged", times=-5, note="")
     assert result["data"] == json.loads(result.content) == ["logged", -5, ""]
     eventually(lambda: "echoing logged" in plugin.stderr)

@@ -4,6 +4,9 @@ declare var console: Record<"log" | "info" | "warn" | "error" | "debug", (...val
 declare var crypto: { getRandomValues<T extends ArrayBufferView>(array: T): T };
 declare function atob(base64: string): string;
 declare function btoa(binary: string): string;
+declare function queueMicrotask(job: () => void): void;
+declare function setTimeout<A extends unknown[]>(job: (...args: A) => void, milliseconds?: number, ...args: A): number;
+declare function clearTimeout(timer: number | undefined): void;
 
 declare class TextEncoder {
   encode(text?: string): Uint8Array;

@@ -10,22 +10,16 @@ export class Failure extends Error {
 
   /** `message` gives the cause, and what to do next. */
   constructor(code: string, message: string, needs?: string) {
+    if (typeof code !== "string" || message === undefined) throw new TypeError("a Failure takes a code and a message");
     super(message);
     this.code = code;
     this.needs = needs;
   }
 }
 
-/** The bindings trap, with no stack, on a missing value or on a string with half a surrogate pair. */
-function checked(value: unknown): unknown {
-  if (value === undefined) throw new TypeError("an argument is undefined");
-  if (typeof value === "string") return value.toWellFormed();
-  return Array.isArray(value) ? value.map(checked) : value;
-}
-
 export function call<A extends unknown[], T>(imported: (...args: A) => T, ...args: A): T {
   try {
-    return imported(...(args.map(checked) as A));
+    return imported(...args);
   } catch (error) {
     const failure = (error as { payload?: wit.Failure }).payload;
     if (!failure) throw error;

@@ -1,5 +1,6 @@
 import * as host from "tabwright:plugin/files@0.1.0";
 import { call } from "./failure.ts";
+import { text } from "./lower.ts";
 import { decode, encode } from "./utf8.ts";
 
 /** All names, sorted. */
@@ -9,7 +10,7 @@ export function names(): string[] {
 
 /** The whole of a file. */
 export function read(name: string): Uint8Array {
-  return call(host.read, name);
+  return call(host.read, text(name));
 }
 
 /** The whole of a file, as UTF-8. */
@@ -19,15 +20,15 @@ export function readText(name: string): string {
 
 /** Creates or replaces a file. A name is one path segment. */
 export function write(name: string, content: string | Uint8Array): void {
-  call(host.write, name, encode(content), false);
+  call(host.write, text(name), encode(content), false);
 }
 
 /** Adds to the end of a file, which need not exist yet. */
 export function append(name: string, content: string | Uint8Array): void {
-  call(host.write, name, encode(content), true);
+  call(host.write, text(name), encode(content), true);
 }
 
 /** Deletes a file, if there is one. */
 export function remove(name: string): void {
-  call(host.remove, name);
+  call(host.remove, text(name));
 }

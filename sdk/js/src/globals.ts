@@ -1,7 +1,9 @@
 // Installs the globals of ambient.d.ts, before any of the plugin's code runs.
 
+import "./loop.ts";
 import { getStderr } from "wasi:cli/stderr@0.2.0";
 import { getRandomBytes } from "wasi:random/random@0.2.0";
+import QueuedPromise from "core-js-pure/actual/promise/index.js";
 import URL from "core-js-pure/actual/url/index.js";
 import URLSearchParams from "core-js-pure/actual/url-search-params/index.js";
 import { decode, encode } from "./utf8.ts";
@@ -37,6 +39,7 @@ Math.random = (): number => Number((getRandomValues(new BigUint64Array(1))[0] ??
 Object.assign(globalThis, {
   console: { log, info: log, warn: log, error: log, debug: log },
   crypto: { getRandomValues },
+  Promise: QueuedPromise,
   URL,
   URLSearchParams,
   TextEncoder: class {

@@ -1,8 +1,8 @@
 /**
  * Write a Tabwright plugin in JavaScript or TypeScript.
  *
- * Each namespace is one interface of the host. Calls return when they are done, so nothing is
- * awaited, and they throw a {@link Failure}. A *target* names an element: a ref (`e12`),
+ * Each namespace is one interface of the host. Calls return when they are done, so they need no
+ * `await`, and they throw a {@link Failure}. A *target* names an element: a ref (`e12`),
  * `text=Sign in`, `label=Email`, `role=button[name="Save"]` or a CSS selector.
  * @module
  */

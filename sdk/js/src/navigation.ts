@@ -1,9 +1,10 @@
 import * as host from "tabwright:plugin/navigation@0.1.0";
 import { act, type Effects } from "./effects.ts";
+import { options, text } from "./lower.ts";
 
 /** Loads a URL, which may be relative to the current page. A new tab becomes the active one. */
-export function open(url: string | URL, options: { newTab?: boolean } = {}): Effects {
-  return act(host.open, String(url), JSON.stringify({ new_tab: options.newTab }));
+export function open(url: string | URL, how: { newTab?: boolean } = {}): Effects {
+  return act(host.open, text(String(url)), options(how));
 }
 
 /** Goes one entry back in the tab's history. */

@@ -1,5 +1,6 @@
 import * as host from "tabwright:plugin/network@0.1.0";
 import { call } from "./failure.ts";
+import { options, text } from "./lower.ts";
 import { decode, encode } from "./utf8.ts";
 
 export interface RequestOptions {
@@ -36,24 +37,29 @@ export interface Response {
  * Sends a request as the logged-in user; the URL may be relative to the current page.
  * Needs `fetch` for GET and HEAD, and `fetch-write` for any other method.
  */
-export function fetch(url: string | URL, options: RequestOptions = {}): Response {
-  return exchange(host.fetch, String(url), options);
+export function fetch(url: string | URL, request: RequestOptions = {}): Response {
+  return exchange(host.fetch, String(url), request);
 }
 
 /** Sends a request with no cookies. Needs an `http:PATTERN` that matches the URL. */
-export function send(url: string | URL, options: RequestOptions = {}): Response {
-  return exchange(host.send, String(url), options);
+export function send(url: string | URL, request: RequestOptions = {}): Response {
+  return exchange(host.send, String(url), request);
 }
 
-function exchange(via: typeof host.fetch, url: string, options: RequestOptions): Response {
-  const headers = Object.entries(options.headers ?? {});
-  const body = options.json === undefined ? options.body : JSON.stringify(options.json);
-  if (options.json !== undefined && !headers.some(([name]) => name.toLowerCase() === "content-type")) {
+function exchange(via: typeof host.fetch, url: string, request: RequestOptions): Response {
+  const {
+    json,
+    body = json === undefined ? undefined : JSON.stringify(json),
+    method,
+    headers: given = {},
+    ...how
+  } = request;
+  const headers = Object.entries(given).map(([name, value]): [string, string] => [text(name), text(value)]);
+  if (json !== undefined && !headers.some(([name]) => name.toLowerCase() === "content-type")) {
     headers.push(["content-type", "application/json"]);
   }
-  const method = options.method ?? (body === undefined ? "GET" : "POST");
-  const how = JSON.stringify({ timeout_ms: options.timeoutMs, follow_redirects: options.followRedirects });
-  const response = call(via, { method, url, headers, body: encode(body ?? "") }, how);
+  const verb = text(method ?? (body === undefined ? "GET" : "POST"));
+  const response = call(via, { method: verb, url: text(url), headers, body: encode(body ?? "") }, options(how));
   const joined = new Map<string, string>();
   for (const [name, value] of response.headers) {
     joined.set(name, joined.has(name) ? `${joined.get(name)}, ${value}` : value);

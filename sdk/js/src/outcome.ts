@@ -1,3 +1,5 @@
+import { maybeText, refuseOthers, texts } from "./lower.ts";
+
 interface Fields {
   /** Text for the model. */
   content?: string;
@@ -18,24 +20,28 @@ export class Outcome {
   readonly fields: Fields;
 
   constructor(fields: Fields) {
+    if (typeof fields !== "object") throw new TypeError("an Outcome takes an object, such as { content }");
     this.fields = fields;
   }
 }
 
 function fieldsOf(result: unknown): Fields {
   if (result instanceof Outcome) return result.fields;
-  if (result instanceof Promise) throw new TypeError("remove `async`: calls to the host return when they are done");
   if (result === undefined || result === null) return {};
-  return typeof result === "string" ? { content: result } : { content: JSON.stringify(result), data: result };
+  if (typeof result === "string") return { content: result };
+  // JSON would have each of these as {}.
+  const data = result instanceof Map ? Object.fromEntries(result) : result instanceof Set ? [...result] : result;
+  return { content: JSON.stringify(data), data };
 }
 
 export function lowerOutcome(result: unknown): object {
-  const { content, contentOnce = false, longTermMemory, attachments = [], data, metadata } = fieldsOf(result);
+  const { content, contentOnce, longTermMemory, attachments = [], data, metadata, ...others } = fieldsOf(result);
+  refuseOthers("an Outcome", others);
   return {
-    content: content?.toWellFormed(),
-    contentOnce,
-    longTermMemory: longTermMemory?.toWellFormed(),
-    attachments,
+    content: maybeText(content),
+    contentOnce: Boolean(contentOnce),
+    longTermMemory: maybeText(longTermMemory),
+    attachments: texts(attachments),
     extra: JSON.stringify({ data, metadata }),
   };
 }

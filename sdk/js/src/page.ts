@@ -1,5 +1,6 @@
 import * as host from "tabwright:plugin/page@0.1.0";
 import { call } from "./failure.ts";
+import { count, list, maybeText, options, refuseOthers, text, texts } from "./lower.ts";
 
 /** An element that {@link find} matched. */
 export interface Element {
@@ -76,7 +77,10 @@ export interface PdfOptions {
   paperInches?: [number, number];
 }
 
-const ALL = 0x7fff_ffff;
+function scopeOf({ within, limit = Infinity, ...others }: Search): [within: string | null, limit: number] {
+  refuseOthers("a search", others);
+  return [maybeText(within), count(limit)];
+}
 
 /** The address and the title. */
 export function current(): { url: string; title: string } {
@@ -87,14 +91,16 @@ export function current(): { url: string; title: string } {
  * The page's content. `html` is the live DOM of one document or element: shadow roots are
  * flattened, elements that are not displayed carry `hidden`, and frames are not inlined.
  */
-export function content(format: "snapshot" | "markdown" | "text" | "html", options: ContentOptions = {}): string {
-  const { within = null, ...rest } = options;
-  return call(host.content, format, within, JSON.stringify(rest));
+export function content(
+  format: "snapshot" | "markdown" | "text" | "html",
+  { within, ...how }: ContentOptions = {},
+): string {
+  return call(host.content, text(format), maybeText(within), options(how));
 }
 
 /** The matches in every granted frame, hidden ones included. It does not wait. */
-export function find(target: string, { within, limit = ALL }: Search = {}): Element[] {
-  return call(host.find, target, within ?? null, Math.min(limit, ALL)).map(({ ref, attributes, ...element }) => ({
+export function find(target: string, search: Search = {}): Element[] {
+  return call(host.find, text(target), ...scopeOf(search)).map(({ ref, attributes, ...element }) => ({
     target: ref,
     ...element,
     attributes: Object.fromEntries(attributes),
@@ -102,36 +108,37 @@ export function find(target: string, { within, limit = ALL }: Search = {}): Elem
 }
 
 /** Like {@link find}, but reads only `columns` from each match: a whole listing in one call. */
-export function rows(target: string, columns: Column[], { within, limit = ALL }: Search = {}): Row[] {
-  const wanted = columns.map((column) =>
+export function rows(target: string, columns: Column[], search: Search = {}): Row[] {
+  const wanted = list(columns).map((column) =>
     typeof column === "string"
-      ? { selector: column, attribute: null }
-      : { selector: column.selector, attribute: column.attribute ?? null },
+      ? { selector: text(column), attribute: null }
+      : { selector: text(column.selector), attribute: maybeText(column.attribute) },
   );
-  const found = call(host.rows, target, within ?? null, wanted, Math.min(limit, ALL));
+  const [within, limit] = scopeOf(search);
+  const found = call(host.rows, text(target), within, wanted, limit);
   return found.map(({ ref, values }) => ({ target: ref, values }));
 }
 
 /** The options of a native or ARIA dropdown. */
 export function choices(target: string): Choice[] {
-  return call(host.choices, target);
+  return call(host.choices, text(target));
 }
 
 /**
  * Waits until one of `conditions` holds, and returns its index; or fails as `timeout`.
  * A condition is a target (it is visible), `gone:TARGET` or `url:GLOB`.
  */
-export function waitFor(conditions: string | string[], { timeoutMs }: { timeoutMs?: number } = {}): number {
-  return call(host.waitFor, [conditions].flat(), timeoutMs === undefined ? null : Math.max(0, Math.round(timeoutMs)));
+export function waitFor(conditions: string | string[], { timeoutMs, ...others }: { timeoutMs?: number } = {}): number {
+  refuseOthers("waitFor", others);
+  return call(host.waitFor, texts([conditions].flat()), timeoutMs === undefined ? null : count(timeoutMs));
 }
 
 /** An image of the page; by default a PNG of the viewport. */
-export function screenshot({ format = "png", target, fullPage }: ScreenshotOptions = {}): Uint8Array {
-  return call(host.capture, format, JSON.stringify({ target, full_page: fullPage }));
+export function screenshot({ format = "png", ...how }: ScreenshotOptions = {}): Uint8Array {
+  return call(host.capture, text(format), options(how));
 }
 
 /** The page as a PDF. */
-export function pdf({ landscape, printBackground, scale, paperInches }: PdfOptions = {}): Uint8Array {
-  const options = { landscape, print_background: printBackground, scale, paper_inches: paperInches };
-  return call(host.capture, "pdf", JSON.stringify(options));
+export function pdf(how: PdfOptions = {}): Uint8Array {
+  return call(host.capture, "pdf", options(how));
 }

@@ -1,4 +1,6 @@
 import { Failure, lowerFailure } from "./failure.ts";
+import { finish } from "./loop.ts";
+import { options, refuseOthers, text, texts } from "./lower.ts";
 import { lowerOutcome } from "./outcome.ts";
 import { jsonSchema, parse, type Schema, warmUp } from "./schema.ts";
 
@@ -20,7 +22,7 @@ export interface Action<Params> {
   startUrl?: string;
   /** The time that it asks for. */
   timeoutMs?: number;
-  /** Returns text, any JSON value, an `Outcome`, or nothing. It cannot be `async`. */
+  /** Returns text, any JSON value, an `Outcome`, or nothing. It may be `async`. */
   run: (params: Params) => unknown;
 }
 
@@ -45,13 +47,15 @@ export function action<Params = Record<string, never>>(declared: Action<Params>)
 
 /** Declares the plugin. Make it the default export of plugin.js or plugin.ts. */
 export function plugin(declared: Plugin): unknown {
-  const { name, version = "0.1.0", description = "", permissions = [], settings, actions } = declared;
+  const { name, version = "0.1.0", description = "", permissions = [], settings, actions, ...others } = declared;
+  refuseOthers("a plugin", others);
+  if (!actions || Array.isArray(actions)) throw new TypeError("give the actions by name, as in `actions: { title }`");
   // Made now, so that a schema with no JSON form fails the build and not the user.
   const manifest = {
-    name,
-    version,
-    description,
-    permissions,
+    name: text(name),
+    version: text(version),
+    description: text(description),
+    permissions: texts(permissions),
     actions: Object.entries(actions).map(([name, action]) => spec(name, action)),
     extra: JSON.stringify({ settings_schema: settings && jsonSchema(settings, "input") }),
   };
@@ -62,7 +66,7 @@ export function plugin(declared: Plugin): unknown {
       try {
         const action = actions[name];
         if (!action) throw new Failure("unknown-action", `no action is named ${name}`);
-        return lowerOutcome(action.run(action.params ? parse(action.params, params) : {}));
+        return lowerOutcome(finish(action.run(action.params ? parse(action.params, params) : {})));
       } catch (error) {
         throw lowerFailure(error);
       }
@@ -71,20 +75,19 @@ export function plugin(declared: Plugin): unknown {
 }
 
 function spec(name: string, action: Action<unknown>): object {
-  if (!action.description) throw new TypeError(`give the action ${name} a description: models choose by it`);
-  const params = action.params && jsonSchema(action.params, "input");
+  const { description, params, output, domains = [], run, ...rest } = action;
+  const { readOnly, terminatesSequence, startUrl, timeoutMs, ...others } = rest;
+  refuseOthers(`the action ${name}`, others);
+  if (!description) throw new TypeError(`give the action ${name} a description: models choose by it`);
+  if (typeof run !== "function") throw new TypeError(`give the action ${name} a function \`run\``);
+  const schema = params && jsonSchema(params, "input");
+  const outputSchema = output && jsonSchema(output, "output");
   return {
     name,
-    description: action.description,
+    description: text(description),
     // Schema libraries drop unknown keys, which would hide a misspelt parameter from the model.
-    schema: JSON.stringify({ type: "object", properties: {}, additionalProperties: false, ...params }),
-    domains: action.domains ?? [],
-    extra: JSON.stringify({
-      read_only: action.readOnly,
-      terminates_sequence: action.terminatesSequence,
-      start_url: action.startUrl,
-      timeout_ms: action.timeoutMs,
-      output_schema: action.output && jsonSchema(action.output, "output"),
-    }),
+    schema: JSON.stringify({ type: "object", properties: {}, additionalProperties: false, ...schema }),
+    domains: texts(domains),
+    extra: options({ readOnly, terminatesSequence, startUrl, timeoutMs, outputSchema }),
   };
 }

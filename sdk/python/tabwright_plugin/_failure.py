@@ -4,6 +4,8 @@ from typing import ParamSpec, TypeVar
 
 from componentize_py_types import Err
 
+from ._lower import arguments
+
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -23,7 +25,7 @@ class Failure(Exception):
 
 def call(imported: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     try:
-        return imported(*args, **kwargs)
+        return imported(*arguments(imported, args), **kwargs)
     except Err as error:
         failure = error.value
         raise Failure(failure.code, failure.message, json.loads(failure.extra or "{}").get("needs")) from None

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, get_type_hints, is_typeddict, overload
 from wit_world.exports import actions as wit
 
 from ._failure import Failure
+from ._lower import listed, text
 from ._shapes import shape_of, shape_of_call, split_docstring, to_json
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -45,7 +46,7 @@ class Plugin:
     ) -> None:
         """`settings` is the dataclass that `context.settings` reads."""
         extra = to_json({"settings_schema": settings and shape_of(settings).schema})
-        self._manifest = wit.Manifest(name, version, description, list(permissions), [], extra)
+        self._manifest = wit.Manifest(name, version, description, listed(permissions, "permissions"), [], extra)
         self._actions: dict[str, Callable[[object], object]] = {}
 
     @overload
@@ -105,7 +106,9 @@ class Plugin:
                 "timeout_ms": timeout_ms,
                 "output_schema": _output_schema(get_type_hints(function).get("return")),
             }
-            spec = wit.ActionSpec(action, description, to_json(params.schema), list(domains), to_json(extra))
+            spec = wit.ActionSpec(
+                action, description, to_json(params.schema), listed(domains, "domains"), to_json(extra)
+            )
             self._manifest.actions.append(spec)
             self._actions[action] = params.read
             return function
@@ -118,20 +121,20 @@ class Plugin:
         match self._actions[action](json.loads(params)):
             case Outcome() as outcome:
                 pass
-            case str() | None as text:
-                outcome = Outcome(text)
+            case str() | None as content:
+                outcome = Outcome(content)
             case data:
                 outcome = Outcome(to_json(data), data=data)
         extra = None
         if outcome.data is not None or outcome.metadata is not None:
             extra = to_json({"data": outcome.data, "metadata": outcome.metadata})
-        content, memory, extra = map(_whole, (outcome.content, outcome.long_term_memory, extra))
-        return wit.Outcome(content, outcome.content_once, memory, list(outcome.attachments), extra)
-
-
-def _whole(text: str | None) -> str | None:
-    """JSON from a site can hold half of a surrogate pair, on which the bindings trap."""
-    return text and text.encode(errors="replace").decode()
+        return wit.Outcome(
+            None if outcome.content is None else text(outcome.content, "content"),
+            bool(outcome.content_once),
+            None if outcome.long_term_memory is None else text(outcome.long_term_memory, "long_term_memory"),
+            [text(name, "an attachment") for name in listed(outcome.attachments, "attachments")],
+            extra and text(extra),
+        )
 
 
 def _output_schema(returned: Any) -> object:

@@ -8,7 +8,7 @@ import enum
 import inspect
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set, ValuesView
 from dataclasses import dataclass
 from datetime import date, datetime
 from types import NoneType, UnionType
@@ -111,7 +111,7 @@ def _plain(value: object) -> object:
         return value.value
     if isinstance(value, date):
         return value.isoformat()
-    if isinstance(value, set):
+    if isinstance(value, Set | ValuesView | Iterator):
         return list(value)
     raise TypeError(f"a {type(value).__name__} has no JSON form")
 

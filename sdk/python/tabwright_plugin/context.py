@@ -5,6 +5,7 @@ from typing import TypeVar, cast
 
 from wit_world.imports import context as host
 
+from ._lower import text
 from ._shapes import shape_of
 
 T = TypeVar("T")
@@ -17,7 +18,7 @@ def settings(kind: type[T]) -> T:
 
 def progress(message: str, fraction: float | None = None) -> None:
     """Tells the caller how the action is getting on. `fraction` runs from 0 to 1."""
-    host.progress(message, None if fraction is None else float(fraction))
+    host.progress(text(message, "message"), None if fraction is None else float(fraction))
 
 
 def time_left() -> float:

@@ -3,6 +3,7 @@
 from wit_world.imports import files as host
 
 from ._failure import call
+from ._lower import encoded
 
 
 def names() -> list[str]:
@@ -15,9 +16,14 @@ def read(name: str) -> bytes:
     return call(host.read, name)
 
 
-def write(name: str, content: str | bytes, *, append: bool = False) -> None:
-    """Creates or replaces a file, or with `append` adds to its end. Text is written as UTF-8."""
-    call(host.write, name, content.encode() if isinstance(content, str) else bytes(content), append)
+def write(name: str, content: str | bytes) -> None:
+    """Creates or replaces a file. Text is written as UTF-8."""
+    call(host.write, name, encoded(content), False)
+
+
+def append(name: str, content: str | bytes) -> None:
+    """Adds to the end of a file, which need not exist yet."""
+    call(host.write, name, encoded(content), True)
 
 
 def remove(name: str) -> None:

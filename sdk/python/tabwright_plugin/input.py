@@ -39,7 +39,7 @@ def select(target: str, *choices: str) -> Effects:
 
 def set_checked(target: str, checked: bool = True) -> Effects:
     """Brings a checkbox, radio button or switch into the given state."""
-    return act(host.set_checked, target, checked)
+    return act(host.set_checked, target, bool(checked))
 
 
 def press(keys: str) -> Effects:
@@ -69,4 +69,4 @@ def upload(target: str, *names: str) -> Effects:
 
 def answer_dialog(accept: bool, text: str | None = None) -> Effects:
     """Accepts or dismisses the waiting dialog. `text` answers a prompt."""
-    return act(host.answer_dialog, accept, text)
+    return act(host.answer_dialog, bool(accept), text)

@@ -8,6 +8,7 @@ from typing import Any, TypedDict, Unpack
 from wit_world.imports import network as host
 
 from ._failure import call
+from ._lower import encoded
 from ._shapes import to_json
 
 
@@ -75,7 +76,7 @@ def _exchange(via: Callable[[host.Request, str], host.Response], url: str, optio
         body = to_json(options["json"])
         headers.setdefault("content-type", "application/json")
     method = options.get("method", "GET" if body is None else "POST")
-    request = host.Request(method, url, list(headers.items()), body.encode() if isinstance(body, str) else body or b"")
+    request = host.Request(method, url, list(headers.items()), encoded(body or b""))
     timeout_ms = round(options["timeout"] * 1000) if "timeout" in options else None
     how = to_json({"timeout_ms": timeout_ms, "follow_redirects": options.get("follow_redirects")})
     response = call(via, request, how)

@@ -7,9 +7,8 @@ from typing import Literal
 from wit_world.imports import page as host
 
 from ._failure import call
+from ._lower import listed
 from ._shapes import to_json
-
-_ALL = 0x7FFF_FFFF
 
 
 @dataclass(frozen=True)
@@ -94,24 +93,24 @@ def content(
     return call(host.content, format, within, options)
 
 
-def find(target: str, *, within: str | None = None, limit: int = _ALL) -> list[Element]:
+def find(target: str, *, within: str | None = None, limit: int | None = None) -> list[Element]:
     """The matches in every granted frame, hidden ones included. It does not wait."""
     return [
         Element(e.ref, e.tag, e.role, e.name, e.text, e.value, dict(e.attributes), e.states, Bounds(**vars(e.bounds)))
-        for e in call(host.find, target, within, limit)
+        for e in call(host.find, target, within, _count(limit))
     ]
 
 
 def rows(
-    target: str, columns: Sequence[str | tuple[str, str]], *, within: str | None = None, limit: int = _ALL
+    target: str, columns: Sequence[str | tuple[str, str]], *, within: str | None = None, limit: int | None = None
 ) -> list[Row]:
     """Like `find`, but reads only `columns` from each match: a whole listing in one call.
 
     A column is a CSS selector, for the text of its first match in the row, or a selector and an
     attribute, as in `("a", "href")`. The selector `""` is the row itself. URLs come back absolute.
     """
-    wanted = [host.Column(column, None) if isinstance(column, str) else host.Column(*column) for column in columns]
-    return [Row(row.ref, row.values) for row in call(host.rows, target, within, wanted, limit)]
+    wanted = [host.Column(it, None) if isinstance(it, str) else host.Column(*it) for it in listed(columns, "columns")]
+    return [Row(row.ref, row.values) for row in call(host.rows, target, within, wanted, _count(limit))]
 
 
 def choices(target: str) -> list[Choice]:
@@ -124,7 +123,7 @@ def wait_for(*conditions: str, timeout: float | None = None) -> int:
 
     A condition is a target (it is visible), `gone:TARGET` or `url:GLOB`.
     """
-    return call(host.wait_for, list(conditions), None if timeout is None else max(0, round(timeout * 1000)))
+    return call(host.wait_for, list(conditions), None if timeout is None else _count(timeout * 1000))
 
 
 def screenshot(*, format: Literal["png", "jpeg"] = "png", target: str | None = None, full_page: bool = False) -> bytes:
@@ -142,3 +141,9 @@ def pdf(
     """The page as a PDF."""
     options = {"landscape": landscape, "print_background": print_background, "scale": scale}
     return call(host.capture, "pdf", to_json(options | {"paper_inches": paper_inches}))
+
+
+def _count(number: float | None) -> int:
+    """A whole number that a `u32` holds. `None` is the most."""
+    most = 0x7FFF_FFFF
+    return most if number is None else round(min(max(number, 0), most))

@@ -1,7 +1,5 @@
 //! What the macros expand to. Not for direct use.
 
-use std::error::Error;
-
 pub use bindings::export;
 use bindings::exports::tabwright::plugin::actions as wit;
 use schemars::JsonSchema;
@@ -105,17 +103,12 @@ impl<T: Declared> wit::Guest for T {
     }
 }
 
-pub fn schemas<P: JsonSchema, T: Output, E>(_: fn(P) -> Result<T, E>) -> (Value, Option<Value>) {
+pub fn schemas<P: JsonSchema, T: Output>(_: fn(P) -> T) -> (Value, Option<Value>) {
     (input_schema::<P>(), T::schema())
 }
 
-pub fn call<P, T, E>(params: &str, function: fn(P) -> Result<T, E>) -> Result<Outcome, Failure>
-where
-    P: DeserializeOwned,
-    T: Output,
-    E: Into<Box<dyn Error>>,
-{
-    function(serde_json::from_str(params)?).map_err(|error| Failure::of(error.into()))?.into_outcome()
+pub fn call<P: DeserializeOwned, T: Output>(params: &str, function: fn(P) -> T) -> Result<Outcome, Failure> {
+    function(serde_json::from_str(params)?).into_outcome()
 }
 
 pub fn input_schema<T: JsonSchema>() -> Value {

@@ -37,7 +37,7 @@ pub use failure::Failure;
 pub use outcome::{Json, Outcome, Output};
 pub use serde_json::{Value, json};
 /// Makes a function an action. Its doc comment is the description, and its arguments are the
-/// parameters. It returns a [`Result`] of any [`Output`].
+/// parameters. It returns any [`Output`], most often in a [`Result`].
 ///
 /// An argument takes a doc comment, `#[default(VALUE)]`, and any `serde` or `schemars` attribute.
 /// An `Option` may be left out. Other types need `Deserialize` and `JsonSchema`.

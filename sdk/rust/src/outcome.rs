@@ -1,3 +1,5 @@
+use std::error::Error;
+
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::Serialize;
@@ -34,7 +36,12 @@ impl Outcome {
 #[derive(Clone, Debug)]
 pub struct Json<T>(pub T);
 
-/// What an action can return: `()`, text, a [`Value`], a [`Json`] or an [`Outcome`].
+/// What an action can return: `()`, text, a [`Value`], a `Vec`, a [`Json`] or an [`Outcome`], or
+/// a `Result` of one of these.
+#[diagnostic::on_unimplemented(
+    message = "an action cannot return `{Self}`",
+    note = "wrap the value in `tabwright_plugin::Json(…)` or `json!(…)`"
+)]
 pub trait Output {
     /// The result in full.
     fn into_outcome(self) -> Result<Outcome, Failure>;
@@ -42,6 +49,16 @@ pub trait Output {
     /// JSON Schema of the outcome's `data`.
     fn schema() -> Option<Value> {
         None
+    }
+}
+
+impl<T: Output, E: Into<Box<dyn Error>>> Output for Result<T, E> {
+    fn into_outcome(self) -> Result<Outcome, Failure> {
+        self.map_err(|error| Failure::of(error.into()))?.into_outcome()
+    }
+
+    fn schema() -> Option<Value> {
+        T::schema()
     }
 }
 
@@ -72,6 +89,12 @@ impl Output for &str {
 impl Output for Value {
     fn into_outcome(self) -> Result<Outcome, Failure> {
         Ok(Outcome { content: Some(self.to_string()), data: Some(self), ..Outcome::default() })
+    }
+}
+
+impl<T: Serialize> Output for Vec<T> {
+    fn into_outcome(self) -> Result<Outcome, Failure> {
+        serde_json::to_value(self)?.into_outcome()
     }
 }
 

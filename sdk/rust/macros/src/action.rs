@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Error, Expr, ExprLit, FnArg, Ident, ItemFn, Lit, Meta, Pat, Result, Token};
+use syn::{Attribute, Error, Expr, ExprLit, FnArg, Ident, ItemFn, Lit, Meta, Pat, Result, Token, Type};
 
 pub type Options = Punctuated<Meta, Token![,]>;
 
@@ -72,6 +72,9 @@ impl Param {
             return Err(Error::new_spanned(&argument.pat, "give this parameter a plain name"));
         };
         let (name, ty) = (pattern.ident.clone(), &argument.ty);
+        if let Type::Reference(_) = **ty {
+            return Err(Error::new_spanned(ty, "take an owned type, such as `String` or `Vec<String>`"));
+        }
         let (mut attributes, mut default) = (TokenStream::new(), None);
         for attribute in argument.attrs.drain(..) {
             if !attribute.path().is_ident("default") {

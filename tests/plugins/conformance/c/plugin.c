@@ -35,9 +35,9 @@ ACTION(echo) {
 }
 
 ACTION(outcome) {
-  static const char *const attachments[] = {"report.txt", NULL};
   TRY(tw_file_write("report.txt", "done", 4, false));
-  *out = (tw_outcome){TRY(tw_current())->title, true, "remembered", attachments, "{\"n\":1}", "{\"by\":\"plugin\"}"};
+  *out = (tw_outcome){TRY(tw_current())->title, true, "remembered", NULL, "{\"n\":1}", "{\"by\":\"plugin\"}"};
+  tw_attach(out, "report.txt");
   return true;
 }
 

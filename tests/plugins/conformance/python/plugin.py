@@ -152,7 +152,7 @@ def store() -> list[object]:
 def keep() -> list[object]:
     """Uses files."""
     files.write("bytes.bin", b"\x00\xff")
-    files.write("bytes.bin", b"\x07", append=True)
+    files.append("bytes.bin", b"\x07")
     content, listed = files.read("bytes.bin"), "bytes.bin" in files.names()
     files.remove("bytes.bin")
     return [list(content), listed, "bytes.bin" in files.names()]
