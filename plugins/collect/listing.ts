@@ -7,6 +7,7 @@ import { findNext } from "./pager.ts";
 const AFTER_CLICK_MS = 5_000;
 const AFTER_SCROLL_MS = 2_000;
 const BUSY_MS = 15_000;
+export const LINK = "a@href";
 const BUSY = "[aria-busy=true], [role=progressbar]:not([aria-valuenow]), .loading, .spinner, .loader";
 
 /** A row, and what tells it from others when a page rebuilds or recycles its elements. */
@@ -14,8 +15,9 @@ type Row = page.Row & { key: string };
 
 export class Listing {
   pages = 0;
+  readonly #selector: string;
   readonly #rows: string;
-  readonly #columns: page.Column[];
+  readonly #columns: string[];
   readonly #next: string | undefined;
   readonly #seenPages = new Set<string>();
   #shown: Row[] = [];
@@ -23,14 +25,15 @@ export class Listing {
   #grew = false;
 
   constructor(rows: string, columns: string[], next: string | undefined) {
+    this.#selector = rows;
     this.#rows = `${rows} >> visible`;
-    this.#columns = [...columns, "a@href"].map(parseColumn);
+    this.#columns = columns;
     this.#next = next;
   }
 
   first(): page.Row[] {
     const rows = this.#await(AFTER_SCROLL_MS, () => this.#take(false));
-    if (rows.length > 0) return rows;
+    if (rows) return rows;
     const matched = page.find(this.#rows, { limit: 1 }).length > 0;
     const cause = matched ? "no column has a value in the rows" : "nothing on the page matches";
     throw new Failure("not-found", `${cause} ${this.#rows}; find_elements helps to try selectors`);
@@ -38,12 +41,15 @@ export class Listing {
 
   /** The rows that come next, or none at the end. */
   advance(): page.Row[] {
-    const button = findNext(this.#next, this.#shown);
+    const button = this.#findNext();
     if (button) {
       this.#hasPager = true;
       const { status, url, navigated } = input.click(button.target);
       if (navigated && (status ?? 0) >= 400) throw new Failure("network", `${url} answered with status ${status}`);
-      return this.#await(AFTER_CLICK_MS, () => this.#take(false));
+      const rows = this.#await(AFTER_CLICK_MS, () => this.#take(false));
+      // Its request may have failed, which must not pass for the end.
+      if (!rows && !navigated && this.#findNext()) throw new Failure("timeout", `"${button.name}" showed no new rows`);
+      return rows ?? [];
     }
     if (this.#next && !this.#hasPager && page.find(this.#next, { limit: 1 }).length === 0) {
       throw new Failure("not-found", `nothing on the page matches ${this.#next}`);
@@ -51,27 +57,32 @@ export class Listing {
     // A list that replaces its rows page by page has ended with its button. One that grows may scroll on.
     if (this.#hasPager && !this.#grew) return [];
     let reached = false;
-    return this.#await(AFTER_SCROLL_MS, () => {
+    const rows = this.#await(AFTER_SCROLL_MS, () => {
       const last = this.#shown.at(-1)?.target;
       if (last) unlessGone(() => (reached ? input.scroll({ within: last, y: 400 }) : input.scrollTo(last)));
       reached = true;
       return this.#take(true);
     });
+    return rows ?? [];
   }
 
   mayGoOn(): boolean {
-    return !this.#hasPager || findNext(this.#next, this.#shown) !== undefined;
+    return !this.#hasPager || this.#findNext() !== undefined;
   }
 
-  /** `attempt` gives null while the page shows nothing new. */
-  #await(patienceMs: number, attempt: () => Row[] | null): Row[] {
+  #findNext(): page.Element | undefined {
+    return findNext(this.#next, { selector: this.#selector, rows: this.#shown, pages: this.pages });
+  }
+
+  /** `attempt` gives null while the page shows nothing new. So does this, once its patience ends. */
+  #await(patienceMs: number, attempt: () => Row[] | null): Row[] | null {
     const start = Date.now();
     for (;;) {
       const rows = unlessGone(attempt);
       if (rows) return rows;
       const waited = Date.now() - start;
       if (waited > patienceMs && !page.find(BUSY, { limit: 20 }).some(({ states }) => states.includes("visible"))) {
-        return [];
+        return null;
       }
       if (waited > BUSY_MS) throw new Failure("timeout", "the page still shows that it is loading");
       context.sleep(Math.min(20 + waited / 4, 200));
@@ -94,8 +105,13 @@ export class Listing {
 
   /** Leaves out placeholders and header rows, in which no column has a value. */
   #read(): Row[] {
-    const rows = page.rows(this.#rows, this.#columns).filter(({ values }) => values.slice(0, -1).some(Boolean));
-    return rows.map((row) => Object.assign(row, { key: row.values.join("\0") }));
+    const rows = page.rows(this.#rows, [...this.#columns, LINK, "@href"].map(parseColumn)).map(({ target, values }) => {
+      // A card is often a link itself.
+      const link = values.at(-2) ?? values.at(-1) ?? null;
+      const shown = this.#columns.map((column, index) => (column === LINK ? link : (values[index] ?? null)));
+      return { target, values: shown, key: values.join("\0") };
+    });
+    return rows.filter(({ values }) => values.some(Boolean));
   }
 }
 

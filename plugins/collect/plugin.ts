@@ -3,7 +3,7 @@
 import { action, context, Failure, files, Outcome, plugin } from "tabwright-plugin";
 import * as z from "zod";
 import { download, unusedName } from "./download.ts";
-import { Listing } from "./listing.ts";
+import { LINK, Listing } from "./listing.ts";
 
 const PREVIEW_CHARS = 8_000;
 /** Past this, the rows are in the file alone. */
@@ -15,7 +15,7 @@ const Params = z.object({
   rows: z.string().describe("A CSS selector that matches each row, such as li.result."),
   columns: z
     .record(z.string(), z.string())
-    .default({ text: "", link: "a@href" })
+    .default({ text: "", link: LINK })
     .describe('By name: a CSS selector in the row, with @attribute to read that in place of its text. "" is the row.'),
   next: z.string().optional().describe("The Next or Load more button. By default it is found, or the list scrolled."),
   download: z.string().optional().describe("A CSS selector of the link or button in each row that gives a file."),
@@ -25,22 +25,24 @@ const Params = z.object({
 
 type Entry = Record<string, string | null>;
 
+function tally(entries: Entry[], listing: Listing): string {
+  const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+  return `${counted(entries.length, "row")} from ${counted(listing.pages, "page")}`;
+}
+
 /** Fills `entries`, and returns why it stopped short of the end, if it did. */
 function gather(params: z.infer<typeof Params>, listing: Listing, entries: Entry[]): string | null {
   const names = Object.keys(params.columns);
   for (let rows = listing.first(); rows.length > 0; rows = listing.advance()) {
     for (const row of rows) {
       if (entries.length === params.max_rows) return "max_rows was reached";
-      const entry: Entry = {};
-      names.forEach((name, index) => {
-        entry[name] = row.values[index] ?? null;
-      });
+      const entry: Entry = Object.fromEntries(names.map((name, index) => [name, row.values[index] ?? null]));
       entries.push(entry);
       if (!params.download) continue;
       Object.assign(entry, download(row.target, params.download));
       if (context.timeLeftMs() < RESERVE_MS) return "time ran out";
     }
-    context.progress(`${entries.length} rows from ${listing.pages} pages`);
+    context.progress(tally(entries, listing));
     if (context.timeLeftMs() < RESERVE_MS) return "time ran out";
     if (listing.pages === params.max_pages) return listing.mayGoOn() ? "max_pages was reached" : null;
     if (entries.length === params.max_rows) return listing.mayGoOn() ? "max_rows was reached" : null;
@@ -49,6 +51,8 @@ function gather(params: z.infer<typeof Params>, listing: Listing, entries: Entry
 }
 
 function collect(params: z.infer<typeof Params>): Outcome {
+  const taken = params.download && ["file", "error"].find((name) => name in params.columns);
+  if (taken) throw new Failure("invalid", `download fills the column ${taken}; give yours another name`);
   const listing = new Listing(params.rows, Object.values(params.columns), params.next);
   const entries: Entry[] = [];
   let stopped: string | null;
@@ -65,7 +69,7 @@ function collect(params: z.infer<typeof Params>): Outcome {
   files.write(file, json);
   const downloads = params.download ? entries.flatMap((entry) => entry.file ?? []) : [];
   const summary = [
-    `Collected ${entries.length} rows from ${listing.pages} pages into ${file}.`,
+    `Collected ${tally(entries, listing)} into ${file}.`,
     params.download && `Downloaded a file from ${downloads.length} of them.`,
     stopped && `There may be more: ${stopped}.`,
   ]

@@ -1,7 +1,7 @@
 // Tells a cookie banner, and its buttons, from the rest of a page.
 
 import { page } from "tabwright-plugin";
-import { ABOUT_COOKIES, ACCEPT, DECLINE, MANAGE, MENTIONS_COOKIES, NOT_FREE, SAVE, VENDOR_DECLINE } from "./words.ts";
+import * as words from "./words.ts";
 
 export interface Banner {
   target: string;
@@ -12,6 +12,8 @@ export interface Banner {
 }
 
 const BUTTON = "button, a, input[type=button], input[type=submit], [role=button], [onclick]";
+/** What may be a button by a listener alone. */
+const LEAF = ":is(span, div):not(:has(*))";
 const SURELY = namedAfter("cookie");
 const PERHAPS = namedAfter("consent", "gdpr", "cmp", "privacy");
 const DIALOG = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
@@ -24,8 +26,8 @@ const FRAME = "iframe";
 const MAX_PLAIN_CHARS = 3_000;
 
 /** Boxes whose id, class or label has one of these words. */
-function namedAfter(...words: string[]): string {
-  const tests = words.flatMap((word) => ["id", "class", "aria-label"].map((name) => `[${name}*=${word} i]`));
+function namedAfter(...names: string[]): string {
+  const tests = names.flatMap((word) => ["id", "class", "aria-label"].map((name) => `[${name}*=${word} i]`));
   return `:is(${tests}):not(html, body, main, article, a, button):not(:has(main, article, nav))`;
 }
 
@@ -34,10 +36,18 @@ export function visible(target: string, within?: string): page.Element[] {
 }
 
 export function findBanner(): Banner | undefined {
-  const [decline] = visible(VENDOR_DECLINE);
-  if (decline) return { target: decline.target, decline };
-  const banners = candidates(ABOUT_COOKIES).filter(({ accept, decline }) => accept || decline);
+  const known = vendorBanner();
+  if (known) return known;
+  const banners = candidates(words.ABOUT_COOKIES).filter(
+    ({ accept, decline, manage, text }) =>
+      accept || decline || (manage?.tag === "button" && words.ABOUT_COOKIES.test(text)),
+  );
   return banners.find(({ decline }) => decline) ?? banners.find(({ manage }) => manage) ?? banners[0];
+}
+
+function vendorBanner(): Banner | undefined {
+  const [decline] = visible(words.VENDOR_DECLINE);
+  return decline && { target: decline.target, decline };
 }
 
 /** Every button that shows now, by its target. */
@@ -48,8 +58,8 @@ export function shownButtons(): Set<string> {
 /** The settings behind a banner. They may speak only of purposes, so only buttons that are new count. */
 export function findPanel(earlier: Set<string>): Banner | undefined {
   const isNew = (button: page.Element | undefined): boolean => button !== undefined && !earlier.has(button.target);
-  const [decline] = visible(VENDOR_DECLINE);
-  if (decline) return { target: decline.target, decline };
+  const known = vendorBanner();
+  if (known) return known;
   const panels = candidates(/cookie|consent|analyti|statisti|marketing|advertis|purposes|partners|tracking/i);
   // The widest one with the Save button has all the switches.
   const saving = panels.findLast(({ save }) => isNew(save));
@@ -57,7 +67,7 @@ export function findPanel(earlier: Set<string>): Banner | undefined {
 }
 
 /** The visible boxes whose text is on the topic, smallest first. */
-function candidates(topic: RegExp): Banner[] {
+function candidates(topic: RegExp): (Banner & Box)[] {
   const boxes = (target: string, fits: (text: string) => boolean, within?: string): Box[] =>
     page
       .rows(target, [""], { within })
@@ -66,11 +76,14 @@ function candidates(topic: RegExp): Banner[] {
   const isShort = (text: string): boolean => text.length < MAX_PLAIN_CHARS && topic.test(text);
   const found = [
     ...boxes(SURELY, (text) => text !== ""),
-    ...boxes(PERHAPS, (text) => topic.test(text) || MENTIONS_COOKIES.test(text) || /privacy|datenschutz/i.test(text)),
-    ...boxes(DIALOG, (text) => topic.test(text) || MENTIONS_COOKIES.test(text)),
+    ...boxes(
+      PERHAPS,
+      (text) => topic.test(text) || words.MENTIONS_COOKIES.test(text) || words.MENTIONS_PRIVACY.test(text),
+    ),
+    ...boxes(DIALOG, (text) => topic.test(text) || words.MENTIONS_COOKIES.test(text)),
     ...visible(FRAME).flatMap(({ target }) => boxes("body", isShort, target)),
-  ].flatMap(inspect);
-  const plain = boxes(PLAIN, isShort).sort(bySize).flatMap(inspect);
+  ].map(inspect);
+  const plain = boxes(PLAIN, isShort).sort(bySize).map(inspect);
   // Whatever lies around the smallest plain box with an answer in it is the page, and not the banner.
   const answers = ({ accept, decline, save }: Banner): unknown => accept ?? decline ?? save;
   const inner = plain.filter(answers);
@@ -88,18 +101,32 @@ function bySize(a: Box, b: Box): number {
   return a.text.length - b.text.length;
 }
 
-function inspect(box: Box): (Banner & Box)[] {
-  const buttons = visible(BUTTON, box.target).filter(({ states }) => !states.includes("disabled"));
+function inspect(box: Box): Banner & Box {
+  const answers = answersAmong(visible(BUTTON, box.target));
+  const isAnswered = Object.values(answers).some(Boolean);
+  return { ...box, ...(isAnswered ? answers : answersAmong(visible(LEAF, box.target))) };
+}
+
+function answersAmong(found: page.Element[]): Omit<Banner, "target"> {
+  const buttons = found.filter(({ states }) => !states.includes("disabled"));
   // A link in the banner's sentence, such as "our cookie settings", is the last resort.
   buttons.sort((a, b) => Number(a.tag === "a") - Number(b.tag === "a"));
-  const named = (words: RegExp): page.Element | undefined =>
-    buttons.find(({ name, text }) => {
-      const label = (name || text)
+  const named = (wording: RegExp): page.Element | undefined =>
+    buttons.find((button) => {
+      const label = labelOf(button)
         .toLowerCase()
         .replace(/[’`]/g, "'")
         .replace(/^[^\p{L}]+|[^\p{L}]+$/gu, "");
-      return label.length < 60 && words.test(label) && !NOT_FREE.test(label);
+      return label.length < 60 && wording.test(label) && !words.NOT_FREE.test(label);
     });
-  if (buttons.length === 0) return [];
-  return [{ ...box, accept: named(ACCEPT), decline: named(DECLINE), manage: named(MANAGE), save: named(SAVE) }];
+  return {
+    accept: named(words.ACCEPT),
+    decline: named(words.DECLINE),
+    manage: named(words.MANAGE),
+    save: named(words.SAVE),
+  };
+}
+
+export function labelOf({ name, text }: page.Element): string {
+  return name || text;
 }

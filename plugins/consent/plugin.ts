@@ -2,11 +2,13 @@
 
 import { action, context, Failure, input, Outcome, page, plugin } from "tabwright-plugin";
 import * as z from "zod";
-import { type Banner, findBanner, findPanel, shownButtons, visible } from "./banner.ts";
+import { type Banner, findBanner, findPanel, labelOf, shownButtons, visible } from "./banner.ts";
+import { NOT_OPTIONAL, OFF } from "./words.ts";
 
 /** How long a banner gets to close, or to show its settings. */
 const REACTION_MS = 3_000;
 const SWITCHES = "input[type=checkbox], [role=switch], [role=checkbox]";
+const RADIOS = "input[type=radio], [role=radio]";
 
 function poll<T>(milliseconds: number, look: () => T | undefined): T | undefined {
   for (const deadline = Date.now() + milliseconds; ; context.sleep(100)) {
@@ -22,40 +24,52 @@ function poll<T>(milliseconds: number, look: () => T | undefined): T | undefined
 
 /** Returns what it pressed and switched off. */
 function refuse(banner: Banner): string[] {
-  if (banner.decline) return [close(banner.decline)];
-  if (banner.save && visible(SWITCHES, banner.target).length > 0) return switchOff(banner.target, banner.save);
+  const steps = answer(banner);
+  if (steps) return steps;
   if (!banner.manage) {
     throw new Failure("cannot-decline", "the cookie banner offers no way to decline, so it was left as it is");
   }
   const earlier = shownButtons();
   input.click(banner.manage.target);
   const panel = poll(REACTION_MS, () => findPanel(earlier));
-  if (panel?.decline) return [banner.manage.name, close(panel.decline)];
-  if (panel?.save) return [banner.manage.name, ...switchOff(panel.target, panel.save)];
-  throw new Failure("cannot-decline", `"${banner.manage.name}" was opened, but offers no way to decline`);
+  const inPanel = panel && answer(panel);
+  if (inPanel) return [labelOf(banner.manage), ...inPanel];
+  throw new Failure("cannot-decline", `"${labelOf(banner.manage)}" was opened, but offers no way to decline`);
 }
 
-function switchOff(within: string, save: page.Element): string[] {
+function answer({ target: within, decline, save }: Banner): string[] | undefined {
+  if (decline) return [close(decline)];
+  if (!save) return undefined;
   // Styled switches hide their checkbox, so hidden ones count too.
-  const optional = page
-    .find(SWITCHES, { within })
-    .filter(({ states }) => states.includes("checked") && !states.includes("disabled"))
-    .filter(({ name }) => !/^(strictly )?(necessary|essential|required)|do not sell|opt.?out/i.test(name));
-  for (const { target } of optional) input.setChecked(target, false);
-  return [...optional.map(({ name }) => `${name}: off`), close(save)];
+  const enabled = (target: string): page.Element[] =>
+    page.find(target, { within }).filter(({ states }) => !states.includes("disabled"));
+  const switches = enabled(SWITCHES).filter(({ name }) => !NOT_OPTIONAL.test(name));
+  const refusals = enabled(RADIOS).filter(({ name }) => OFF.test(name));
+  // Saving choices that it cannot see might accept them all.
+  if (switches.length + refusals.length === 0) return undefined;
+  const on = switches.filter(({ states }) => states.includes("checked"));
+  for (const { target } of on) input.setChecked(target, false);
+  for (const { target } of refusals) input.setChecked(target, true);
+  return [...on.map(({ name }) => `${name}: off`), ...refusals.map(labelOf), close(save)];
 }
 
 function close(button: page.Element): string {
-  if (input.click(button.target).navigated) return button.name;
+  const label = labelOf(button);
+  const stillThere = new Failure("cannot-decline", `"${label}" was pressed, but the banner is still there`);
+  if (input.click(button.target).navigated) {
+    if (findBanner()?.decline) throw stillThere;
+    return label;
+  }
   try {
     page.waitFor(`gone:${button.target}`, { timeoutMs: REACTION_MS });
   } catch (error) {
     if (!(error instanceof Failure && error.code === "timeout")) throw error;
     // Some banners slide out of the viewport and stay displayed.
-    const moved = visible(button.target).some(({ bounds }) => Math.abs(bounds.y - button.bounds.y) > bounds.height);
-    if (!moved) throw new Failure("cannot-decline", `"${button.name}" was pressed, but the banner is still there`);
+    const hasLeft = ({ bounds: { x, y, width, height } }: page.Element): boolean =>
+      Math.abs(y - button.bounds.y) > height || Math.abs(x - button.bounds.x) > width;
+    if (!visible(button.target).some(hasLeft)) throw stillThere;
   }
-  return button.name;
+  return label;
 }
 
 const decline = action({

@@ -55,7 +55,7 @@ func changes(params changesParams) (tw.Outcome, error) {
 	if _, err := gitlab.get("user", nil, &user); err != nil {
 		return tw.Outcome{}, err
 	}
-	key := fmt.Sprintf("cursor/v1/%s/%d/%s/%s", gitlab, user.ID, params.Kind, params.Scope)
+	key := fmt.Sprintf("cursor/%s/%d/%s/%s", gitlab, user.ID, params.Kind, params.Scope)
 	at, found, err := tw.Load[cursor](key)
 	if err != nil {
 		return tw.Outcome{}, err
@@ -63,8 +63,11 @@ func changes(params changesParams) (tw.Outcome, error) {
 	if !found && params.Days == 0 {
 		params.Days = 7
 	}
+	leavesGap := false
 	if params.Days > 0 {
-		at = cursor{Time: time.Now().UTC().Truncate(time.Second).AddDate(0, 0, -int(min(params.Days, 36500)))}
+		start := time.Now().UTC().Truncate(time.Second).AddDate(0, 0, -int(min(params.Days, 36500)))
+		leavesGap = found && at.Time.Before(start)
+		at = cursor{Time: start}
 	}
 
 	since := at.Time.UTC().Format(time.RFC3339Nano)
@@ -81,6 +84,9 @@ func changes(params changesParams) (tw.Outcome, error) {
 	if more {
 		lines = append(lines, "There are more: call this again, without days.")
 	}
-	data := map[string]any{"items": items, "more": more}
-	return tw.Outcome{Content: strings.Join(lines, "\n"), Data: data}, tw.Store(key, at)
+	// Moving the cursor over changes that were never reported would lose them.
+	if !leavesGap {
+		err = tw.Store(key, at)
+	}
+	return tw.Outcome{Content: strings.Join(lines, "\n"), Data: map[string]any{"items": items, "more": more}}, err
 }

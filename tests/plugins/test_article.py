@@ -50,5 +50,13 @@ def test_a_long_text_comes_in_parts(on_page):
     assert host.fails("article_read", start=10**6)["code"] == "invalid"
 
 
+def test_a_title_with_a_colon_and_a_code_block(on_page):
+    title = "Tides (a guide: how they lift the boats)"
+    code = "<pre><code class=language-python>if tide:\n    lift()</code></pre>"
+    content = on_page(f"<title>{title}</title><p>{'<p>'.join(PARAGRAPHS)}</p>{code}").do("article_read").content
+    assert content.startswith(f"# {title}\n")
+    assert "```python\nif tide:\n    lift()\n```" in content
+
+
 def test_a_page_with_no_text(on_page):
     assert on_page("<title>Map</title><canvas></canvas>").fails("article_read")["code"] == "not-found"

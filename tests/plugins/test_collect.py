@@ -24,6 +24,13 @@ LISTINGS = {
         go.disabled = (shown += 4) == 12 })()</script>""",
     "load more, rebuilding the list": """<button onclick="list.innerHTML = items(0, shown += 4);
         if (shown == 12) this.remove()">Load more</button>""",
+    "page numbers alone": """<p id=numbers></p><script>const show = (page) => { list.innerHTML = items(page * 4 - 4, page * 4);
+        numbers.innerHTML = [1, 2, 3].map((n) => `<button aria-current=${n == page} onclick="show(${n})">${n}</button>`).join("")
+        }; show(1)</script>""",
+    "a button under a pane": """<style>ul { height: 250px; overflow: auto; padding: 0 }</style>
+        <button onclick="list.innerHTML = items(shown, shown += 4); this.disabled = shown == 12">Next</button>""",
+    "an arrow with no name": """<button class="btn pagination-next" style="width: 30px; height: 30px"
+        onclick="list.innerHTML = items(shown, shown += 4); this.disabled = shown == 12"></button>""",
     "endless scroll": """<p style="margin-top: 600px" id=end>…</p><script>new IntersectionObserver(([it]) =>
         it.isIntersecting && setTimeout(() => list.insertAdjacentHTML("beforeend", items(shown, shown += 4)), 300)
         ).observe(end)</script>""",
@@ -63,6 +70,35 @@ def test_pages_behind_links(pages, server):
     assert (result["data"]["pages"], result["data"]["complete"], server.notes) == (3, True, [])
 
 
+PAGERS = {
+    "numbers, and a link to the last page": lambda page, rows: (
+        rows
+        + " ".join(f"<b>{n}</b>" if n == page else f"<a href=/{n}>{n}</a>" for n in (1, 2, 3))
+        + " <a href=/3>»</a>" * (page < 3)
+    ),
+    "above the list": lambda page, rows: f"<a href=/{page + 1}>Next</a>" * (page < 3) + rows,
+    "named in the head": lambda page, rows: (
+        f"<link rel=next href=/{page + 1}><a href=/{page + 1}>On</a>" * (page < 3) + rows
+    ),
+}
+
+
+@pytest.mark.parametrize("pager", PAGERS.values(), ids=PAGERS)
+def test_cards_that_are_links(anywhere, server, pager):
+    for page in (1, 2, 3):
+        server.page(pager(page, f"<p><a class=card href=/p/{page}>Card {page}</a></p>"), f"/{page}")
+    anywhere.do("navigate", url=server.url("/1"))
+    data = anywhere.do("collect_rows", rows=".card")["data"]
+    assert data["rows"] == [{"text": f"Card {n}", "link": server.url(f"/p/{n}")} for n in (1, 2, 3)]
+    assert data["complete"]
+
+
+def test_a_button_that_loads_nothing_is_not_the_end(on_page):
+    result = collect(on_page(DATA + "<button onclick=\"fetch('/gone')\">Load more</button>"))
+    assert (len(result["data"]["rows"]), result["data"]["complete"]) == (4, False)
+    assert '"Load more" showed no new rows' in result.content
+
+
 @pytest.mark.parametrize(("limit", "count"), [({"max_rows": 3}, 3), ({"max_pages": 2}, 4)])
 def test_a_limit_is_reported(pages, server, limit, count):
     result = collect(pages, next="a.on", **limit)
@@ -81,6 +117,7 @@ def test_a_broken_page_keeps_the_earlier_rows(pages, server):
 def test_wrong_selectors(pages):
     assert pages.fails("collect_rows", rows=".none")["code"] == "not-found"
     assert pages.fails("collect_rows", rows="li", columns={"a": "[["})["code"] == "invalid"
+    assert pages.fails("collect_rows", rows="li", columns={"file": "a"}, download="a")["code"] == "invalid"
     assert "nothing on the page matches .none" in collect(pages, next=".none").content
 
 

@@ -40,6 +40,12 @@ BANNERS = {
         f"<div><template shadowrootmode=closed>{banner(WORDS, 'Allow', 'Deny')}</template></div>",
         "Deny",
     ),
+    "buttons by their listeners alone": (
+        f"<div class=cookie-bar id=bar><p>{WORDS}</p><span>Accept</span> <span>Reject</span></div>"
+        "<script>bar.addEventListener('click', (event) => { note(event.target.textContent); bar.remove() })</script>",
+        "Reject",
+    ),
+    "a polite no": (banner("Wir verwenden Cookies.", "Einverstanden", "Nein, danke"), "Nein, danke"),
     "late": (
         f"<template id=t>{banner(WORDS, 'Agree', 'Disagree')}</template>"
         "<script>setTimeout(() => document.body.append(t.content), 900)</script>",
@@ -85,7 +91,34 @@ def test_switches_in_the_banner_itself(on_page, server):
     assert server.notes == [False]
 
 
-@pytest.mark.parametrize("labels", [["Got it"], ["Accept", "Reject and subscribe"]])
+def test_radio_buttons(on_page, server):
+    host = on_page(
+        f"""<div class=cookies><p>{WORDS}</p>Analytics <label><input type=radio name=a id=on checked>On</label>
+        <label><input type=radio name=a>Off</label>{buttons("Allow all")}
+        <button onclick="note(on.checked); parentNode.remove()">Save</button></div>"""
+    )
+    assert host.do("consent_decline")["data"]["steps"] == ["Off", "Save"]
+    assert server.notes == [False]
+
+
+def test_choices_that_it_cannot_see_are_not_saved(on_page, server):
+    host = on_page(
+        f"""<div class=cookies><p>{WORDS}</p><button onclick="panel.showModal()">Settings</button></div>
+        <dialog id=panel data-banner><p>Marketing <i class="toggle on"></i></p>{buttons("Save")}</dialog>"""
+    )
+    assert '"Settings" was opened' in host.fails("consent_decline")["error"]
+    assert server.notes == []
+
+
+def test_a_link_that_only_explains_is_a_failure(on_page):
+    host = on_page(f"<div><p>{WORDS}</p><a href='?how'>Opt out</a></div>")
+    assert "still there" in host.fails("consent_decline")["error"]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [["Got it"], ["Close"], ["Accept", "Reject and subscribe"], ["Accept", "Continue without changing anything"]],
+)
 def test_never_accepts(on_page, server, labels):
     assert on_page(PAGE + banner(WORDS, *labels)).fails("consent_decline")["code"] == "cannot-decline"
     assert server.notes == []
@@ -96,7 +129,14 @@ def test_a_button_that_does_nothing_is_a_failure(on_page):
     assert "still there" in host.fails("consent_decline")["error"]
 
 
-@pytest.mark.parametrize("html", ["", banner(WORDS, "Reject", attributes="hidden")], ids=["none", "hidden"])
+OTHERS = {
+    "none": "",
+    "hidden": banner(WORDS, "Reject", attributes="hidden"),
+    "an app that asks for access": banner("See its privacy policy.", "Allow", "Deny", attributes="class=consent"),
+}
+
+
+@pytest.mark.parametrize("html", OTHERS.values(), ids=OTHERS)
 def test_no_banner(on_page, server, html):
     assert on_page(PAGE + html).do("consent_decline", wait_ms=0)["data"]["declined"] is False
     assert server.notes == []

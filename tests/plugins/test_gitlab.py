@@ -75,6 +75,14 @@ def test_each_change_is_reported_once(plugin, site, gitlab):
     assert changed(plugin, days=30) == [1, 2, 3, 4]
 
 
+def test_a_short_look_back_loses_nothing(plugin, site, gitlab):
+    sign_in(plugin, site, 3)
+    assert changed(plugin) == []
+    gitlab.touch(1, 100)
+    gitlab.touch(2, 1)
+    assert [changed(plugin, days=1), changed(plugin)] == [[2], [1, 2]]
+
+
 def test_todos_across_pages(plugin, site, gitlab):
     sign_in(plugin, site, 1)
     result = plugin.do("gitlab_todos", limit=120)

@@ -79,6 +79,19 @@ LAYOUTS = {
         "<div><template shadowrootmode=closed><table><tr><td><slot></slot></table></template>slotted</div>",
         [["slotted"]],
     ),
+    "a header in a table of its own": (
+        "<div><table><thead><tr><th>A<th>B</table></div><div style='overflow: auto'><table>"
+        "<tr aria-hidden=true><td>&nbsp;<td><tr><td>1<td>2</table></div>",
+        [["A", "B"], ["1", "2"]],
+    ),
+    "raised digits": (
+        "<table><tr><td>10<sup>3</sup><td>10<sup>-3</sup><td>4 m<sup>2</sup><td>1<sup>st</sup><td>7<sup>[1]</sup></table>",
+        [["10^3", "10^-3", "4 m2", "1st", "7[1]"]],
+    ),
+    "sloppy spans, and a cell that only has a label": (
+        "<table><tr><td colspan='2;'>a<td>b<tr><td>c<td aria-label=Yes><td>e</table>",
+        [["a", "a", "b"], ["c", "Yes", "e"]],
+    ),
     "in a frame": ("<iframe srcdoc='<table><tr><td>framed</table>'></iframe>", [["framed"]]),
 }
 
@@ -118,6 +131,7 @@ def test_choosing_a_table(on_page):
         ("Small one", 1),
         (None, 2),
     ]
+    assert "1. Small one, 1 row, 1 column: s\n" in listed.content
     assert "of 90 rows" in listed.content
     assert "table 2 of 2" in host.do("tables_export").content
     assert exported(host, target="section") == exported(host, number=1) == [["s"]]

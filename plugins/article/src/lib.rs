@@ -28,13 +28,14 @@ fn read(
     #[schemars(range(min = 1, max = 1_000_000))]
     max_chars: usize,
 ) -> Result<Outcome> {
-    let url = page::current()?.url;
+    let page::Location { url, title } = page::current()?;
     let html = page::content(page::Format::Html, None)?;
     let text_mode = match format.unwrap_or_default() {
         Format::Markdown => TextMode::Markdown,
         Format::Text => TextMode::Formatted,
     };
-    let config = Config { text_mode, ..Config::default() };
+    // Classes name the languages of code blocks.
+    let config = Config { text_mode, keep_classes: true, ..Config::default() };
     let article = match Readability::new(html, Some(&url), Some(config))?.parse() {
         Ok(article) if !article.text_content.trim().is_empty() => article,
         Ok(_) | Err(ReadabilityError::GrabFailed) => {
@@ -42,6 +43,10 @@ fn read(
         }
         Err(error) => return Err(error.into()),
     };
+
+    // Readability takes what comes before a colon for the site's name, but it is as often half of the title.
+    let is_cut = title.strip_suffix(&article.title).is_some_and(|start| start.trim_end().ends_with(':'));
+    let title = if is_cut { title } else { article.title };
 
     let whole = article.text_content.trim();
     let length = whole.chars().count();
@@ -56,15 +61,15 @@ fn read(
     let credits = [&article.byline, &article.site_name, &article.published_time];
     let credits: Vec<_> = credits.into_iter().flatten().map(|credit| credit.trim()).collect();
     let rest = next_start.map(|end| format!("[{} more characters: go on with start={end}]", length - end));
-    let parts = [&format!("# {}", article.title), &credits.join(" · "), &text, &rest.unwrap_or_default()];
+    let parts = [&format!("# {title}"), &credits.join(" · "), &text, &rest.unwrap_or_default()];
     let parts: Vec<_> = parts.into_iter().map(String::as_str).filter(|part| !part.is_empty()).collect();
     Ok(Outcome {
         content: Some(parts.join("\n\n")),
         content_once: true,
-        long_term_memory: Some(format!("Read the article \"{}\" at {url}", article.title)),
+        long_term_memory: Some(format!("Read the article \"{title}\" at {url}")),
         data: Some(json!({
             "url": url,
-            "title": article.title,
+            "title": title,
             "author": article.byline,
             "site": article.site_name,
             "published": article.published_time,

@@ -10,8 +10,8 @@ const VOID: &[&str] =
 const UNSEEN: &[&str] = &["script", "style", "template", "noscript", "title", "desc"];
 const INLINE: &[&str] = &[
     "a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i", "ins",
-    "kbd", "label", "mark", "nobr", "q", "s", "samp", "slot", "small", "span", "strong", "sub", "sup",
-    "time", "tt", "u", "var", "wbr",
+    "kbd", "label", "mark", "nobr", "q", "s", "samp", "slot", "small", "span", "strong", "sub", "time", "tt",
+    "u", "var", "wbr",
 ];
 
 #[derive(Default)]
@@ -71,9 +71,10 @@ impl Element {
         self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
     }
 
-    /// The first of these attributes that holds a number.
+    /// The first of these attributes that starts with a number, as browsers read `colspan="2;"`.
     pub fn number(&self, names: &[&str]) -> Option<usize> {
-        names.iter().find_map(|name| self.attribute(name)?.trim().parse().ok())
+        let digits = |name| self.attribute(name)?.trim().split(|c: char| !c.is_ascii_digit()).next();
+        names.iter().find_map(|name| digits(name)?.parse().ok())
     }
 
     pub fn role(&self) -> &str {
@@ -99,7 +100,10 @@ impl Element {
         self.write_text(&mut raw);
         let lines = raw.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
         let lines: Vec<_> = lines.filter(|line| !line.is_empty()).collect();
-        if lines.is_empty() { self.search(Self::symbol).unwrap_or_default().into() } else { lines.join("\n") }
+        if lines.is_empty() {
+            return self.search(Self::symbol).or_else(|| self.symbol()).unwrap_or_default().into();
+        }
+        lines.join("\n")
     }
 
     fn write_text(&self, out: &mut String) {
@@ -107,6 +111,7 @@ impl Element {
             match node {
                 Node::Text(text) => out.extend(text.chars().map(|c| if c == '\n' { ' ' } else { c })),
                 Node::Element(child) if child.tag == "br" => out.push('\n'),
+                Node::Element(child) if child.tag == "sup" => child.write_raised(out),
                 Node::Element(child) if INLINE.contains(&child.tag.as_str()) => child.write_text(out),
                 Node::Element(child) => {
                     out.push(' ');
@@ -115,6 +120,17 @@ impl Element {
                 }
             }
         }
+    }
+
+    /// Keeps an exponent or a footnote's number from passing for more digits.
+    fn write_raised(&self, out: &mut String) {
+        let mut raised = String::new();
+        self.write_text(&mut raised);
+        let is_number = raised.trim_start_matches(['-', '−', '+']).starts_with(|c: char| c.is_ascii_digit());
+        if is_number && out.ends_with(|c: char| c.is_ascii_digit()) {
+            out.push('^');
+        }
+        out.push_str(&raised);
     }
 
     fn write_value(&self, out: &mut String) {

@@ -15,11 +15,15 @@ const TABLES: &str =
 const MAX_TABLES: u32 = 1_000;
 const PREVIEW_BYTES: usize = 8_000;
 
-/// Lists the tables on the current page, each with its number, size and column names.
+/// Lists the tables on the current page, each with its number, size, column names and first row.
 #[action(read_only)]
 fn list() -> Result<Outcome> {
     let tables = read_all(None)?;
-    let lines: Vec<_> = tables.iter().zip(1..).map(|(table, number)| format!("{number}. {table}")).collect();
+    let line = |(table, number): (&Table, usize)| match table.rows.first() {
+        Some(row) => format!("{number}. {table}: {:.80}", row.join(" | ").replace('\n', " ")),
+        None => format!("{number}. {table}"),
+    };
+    let lines: Vec<_> = tables.iter().zip(1..).map(line).collect();
     let data = tables.iter().zip(1..).map(|(table, number)| {
         json!({ "number": number, "caption": table.caption, "columns": table.header, "row_count": table.rows.len() })
     });
@@ -73,9 +77,14 @@ fn read(element: &page::Element) -> Result<Table, Failure> {
 
 fn read_all(within: Option<&str>) -> Result<Vec<Table>, Failure> {
     let elements = page::find(TABLES, within, MAX_TABLES)?;
-    let mut tables =
-        elements.iter().filter(|table| table.is("visible")).map(read).collect::<Result<Vec<_>, _>>()?;
-    tables.retain(|table| table.width() > 0);
+    let mut tables: Vec<Table> = Vec::new();
+    for element in elements.iter().filter(|element| element.is("visible")) {
+        let mut table = read(element)?;
+        if table.width() > 0 {
+            tables.pop_if(|above| table.adopt_header(above));
+            tables.push(table);
+        }
+    }
     Ok(tables)
 }
 

@@ -63,6 +63,19 @@ impl Table {
         })
     }
 
+    /// Takes the header of the table `above`, if that is all it has: a grid whose header stays in
+    /// place is two tables.
+    pub fn adopt_header(&mut self, above: &Self) -> bool {
+        let is_headless = self.header.iter().flatten().all(String::is_empty) || self.header == above.header;
+        let fits =
+            above.rows.is_empty() && !self.rows.is_empty() && above.width() == self.width() && is_headless;
+        if fits {
+            self.header.clone_from(&above.header);
+            self.caption = self.caption.take().or_else(|| above.caption.clone());
+        }
+        fits
+    }
+
     pub fn width(&self) -> usize {
         self.header.as_ref().or(self.rows.first()).map_or(0, Vec::len)
     }
@@ -106,7 +119,9 @@ impl Row<'_> {
 
 /// Never looks inside a cell, so a nested table's rows stay its own.
 fn find_rows<'a>(parent: &'a Element, section: Section, group: &mut usize, rows: &mut Vec<Row<'a>>) {
-    for child in parent.children().filter(|child| child.tag != "caption") {
+    // Grids measure their columns with a row of blanks.
+    let is_ruler = |row: &Element| row.attribute("aria-hidden") == Some("true") && row.text().is_empty();
+    for child in parent.children().filter(|child| child.tag != "caption" && !is_ruler(child)) {
         if child.tag == "tr" || child.role() == "row" || child.children().any(is_cell) {
             let mut cells = Vec::new();
             find_cells(child, &mut cells);
