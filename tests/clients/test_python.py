@@ -43,6 +43,7 @@ def test_act_and_call(package, browser, server):
     browser.act("input", target="label=Name", text="Zoë\u2028漢")
     assert browser.call("click", '{"target": "text=Join"}').ok
     assert server.notes == ["Zoë\u2028漢"]
+    assert browser.call("tabs", "").ok
     assert browser.call("clik").code == "unknown-action"
     with pytest.raises(package.ActionError, match="url") as raised:
         browser.act("navigate")
@@ -91,6 +92,7 @@ def test_a_host_that_cannot_run_says_why(package, options):
         with pytest.raises(package.HostError, match="--no-such-flag"):
             browser.act("tabs")
         assert browser.execute({"type": "enter"})["success"] is False
+    assert "--no-such-flag" in browser.log
 
 
 def test_async_calls_keep_their_order(package, options, server):

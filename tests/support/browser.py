@@ -11,7 +11,7 @@ from .waiting import eventually
 
 FLAGS = [
     "--headless",
-    "--no-sandbox",
+    *(["--no-sandbox"] if os.geteuid() == 0 else []),
     "--remote-debugging-port=0",
     "--disable-background-networking",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
@@ -21,7 +21,7 @@ FLAGS = [
 @contextmanager
 def running_browser(profile: Path, url: str = "about:blank") -> Iterator[int]:
     """Starts one on `url`, and yields its debugging port."""
-    names = ["chromium", "google-chrome", "chromium-browser"]
+    names = ["chromium", "google-chrome", "google-chrome-stable", "chromium-browser"]
     program = os.environ.get("TABWRIGHT_BROWSER") or next(filter(None, map(shutil.which, names)))
     port = profile / "DevToolsActivePort"
     with subprocess.Popen([program, *FLAGS, f"--user-data-dir={profile}", url], stderr=subprocess.DEVNULL) as process:

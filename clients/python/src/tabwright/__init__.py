@@ -1,4 +1,4 @@
-"""Drive a browser through the `tabwright` program.
+"""Drive a browser through the `tabwright` program. For example::
 
 with Tabwright() as browser:
     print(browser.act("navigate", url="https://example.com").snapshot)

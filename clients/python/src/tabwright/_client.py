@@ -32,6 +32,7 @@ class Tabwright:
         self._env = {**os.environ, **(env or {})}
         self._lock = threading.Lock()
         self._unread = 0
+        self._last_log: str | None = None
         # A file, since a pipe that nobody reads would fill and stop the host.
         self._log = tempfile.TemporaryFile("a+b")  # noqa: SIM115 (`close` closes it)
         try:
@@ -57,7 +58,8 @@ class Tabwright:
 
     def call(self, action: str, arguments: Mapping[str, Any] | str | None = None) -> Result:
         """Runs a model's tool call, whose arguments may be JSON text. A failure is in `Result.error`."""
-        return Result.from_json(self._exchange({action: {} if arguments is None else arguments}))
+        # Some providers send empty text for no arguments.
+        return Result.from_json(self._exchange({action: arguments or {}}))
 
     def execute(self, step: Mapping[str, Any] | None) -> Reply:
         """Runs one of CAMEL's dictionaries, such as `{"type": "click", "ref": "e3"}`. Never raises."""
@@ -79,6 +81,8 @@ class Tabwright:
     @property
     def log(self) -> str:
         """What the host has written to standard error, such as a plugin that it skipped."""
+        if self._last_log is not None:
+            return self._last_log
         self._log.seek(0)
         return self._log.read().decode(errors="replace")
 
@@ -93,6 +97,7 @@ class Tabwright:
         self._process.wait()
         with self._lock:
             self._process.stdout.close()
+            self._last_log = self.log
             self._log.close()
 
     def __enter__(self) -> Self:
