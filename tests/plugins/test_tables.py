@@ -84,6 +84,11 @@ LAYOUTS = {
         "<tr aria-hidden=true><td>&nbsp;<td><tr><td>1<td>2</table></div>",
         [["A", "B"], ["1", "2"]],
     ),
+    "parts that only a style sets apart": (
+        "<table><tr><td><span style='display: block'>Tea</span><small>green</small>"
+        "<td><div style='display: flex; gap: 1em'><a>1</a><a>2</a></div><td><b>4</b><span>.50</span></table>",
+        [["Tea green", "1 2", "4.50"]],
+    ),
     "raised digits": (
         "<table><tr><td>10<sup>3</sup><td>10<sup>-3</sup><td>4 m<sup>2</sup><td>1<sup>st</sup><td>7<sup>[1]</sup></table>",
         [["10^3", "10^-3", "4 m2", "1st", "7[1]"]],

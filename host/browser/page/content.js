@@ -10,6 +10,7 @@ import { childrenOf, isFolded, shownChildren } from "./tree.js";
 /** @typedef {{ links: boolean, images: boolean }} Kept */
 
 const VOID_TAGS = words("area base br col embed hr img input link meta source track wbr");
+const INLINE_TAGS = words("a b cite code em i label small span strong time");
 const PROSE_TAGS =
   words(`h1 h2 h3 h4 h5 h6 p pre code ul ol li blockquote table thead tbody tfoot tr td th caption br hr
   img b i em strong`);
@@ -36,15 +37,14 @@ function writeTag(tag, attributes, out, writeContent) {
   out.text += `</${tag}>`;
 }
 
-/** The attributes as they would read if they kept up with the element's state. @param {Element} element */
-function currentAttributes(element) {
+/** The attributes as they would read if they kept up with the element's state. @param {Element} element @param {CSSStyleDeclaration} style */
+function currentAttributes(element, style) {
   const attributes = new Map(attributesOf(element).map(([name, value]) => [name, resolved(element, name, value)]));
   for (const name of ["checked", "selected", "hidden"]) attributes.delete(name);
   if (element instanceof HTMLOptionElement && element.selected) attributes.set("selected", "");
   if (element instanceof HTMLInputElement && element.checked) attributes.set("checked", "");
   const value = element instanceof HTMLInputElement ? contentOf(element) : null;
   if (value !== null) attributes.set("value", value);
-  const style = getComputedStyle(element);
   const absent = style.display === "none" || isFolded(element, style);
   if ((absent || style.visibility !== "visible") && !element.closest("head"))
     attributes.set("hidden", absent ? "" : "invisible");
@@ -55,7 +55,12 @@ function currentAttributes(element) {
 function writeHtml(element, out) {
   const isData = element instanceof HTMLScriptElement && element.type.includes("json");
   if (CODE_TAGS.has(element.localName) && !isData) return;
-  writeTag(element.localName, currentAttributes(element), out, () => {
+  const style = getComputedStyle(element);
+  // HTML has no layout, so a space says that a style has set this apart. A float may be a word's first letter.
+  const isApart = INLINE_TAGS.has(element.localName) && !/^(inline|contents|none)$/.test(style.display);
+  const gap = isApart && style.float === "none" && !element.closest("pre") ? " " : "";
+  out.text += gap;
+  writeTag(element.localName, currentAttributes(element, style), out, () => {
     const isBox = element instanceof HTMLTextAreaElement;
     if (isBox) out.text += escaped(contentOf(element) ?? "");
     for (const child of isBox || isSecret(element) ? [] : childrenOf(element)) {
@@ -63,6 +68,7 @@ function writeHtml(element, out) {
       else if (child instanceof Text) out.text += isData ? child.data.replaceAll("<", "\\u003c") : escaped(child.data);
     }
   });
+  out.text += gap;
 }
 
 /** The tag that says what the element is, if any does. @param {Element} element @param {string} display @param {Kept} kept @param {boolean} inGrid */
