@@ -1,11 +1,14 @@
 """`plugin new`, `build` and `test`, in an empty folder outside the repository."""
 
 import json
+import resource
 import shutil
+import subprocess
 
 import pytest
 
 from tests.plugins.building import LANGUAGES, built
+from tests.support import BINARY
 
 ENTRIES = {"rust": "src/lib.rs", "python": "plugin.py", "js": "plugin.js", "go": "main.go", "c": "plugin.c"}
 
@@ -80,6 +83,16 @@ def test_a_folder_in_use_is_left_alone(author):
     for command in ("build", "test"):
         assert "plugin new" in author("plugin", command, "mine").stderr
     assert list(notes.parent.iterdir()) == [notes]
+
+
+def test_a_project_that_cannot_be_written_leaves_nothing(author):
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50))
+
+    done = subprocess.run(
+        [BINARY, "plugin", "new", "mine"], cwd=author.folder, preexec_fn=fill_disk, capture_output=True
+    )
+    assert (done.returncode, list(author.folder.iterdir())) == (1, [])
 
 
 @pytest.fixture

@@ -39,10 +39,13 @@ impl Project {
         files.extend(bundle::files("templates/tests", "tests"));
         files.iter_mut().for_each(|(_, text)| *text = text.replace(PLACEHOLDER, &name));
         files.push((".gitignore".into(), format!("/{SDK}/\n/*.wasm\n{}", language.leftovers())));
-        bundle::write(folder, &files)?;
-        let project = Self::open(folder)?;
-        project.unpack_sdk()?;
-        Ok(project)
+        let existed = folder.exists();
+        let made = bundle::write(folder, &files).and_then(|()| Self::open(folder));
+        made.and_then(|project| project.unpack_sdk().map(|()| project)).inspect_err(|_| {
+            // Half a project, as on a full disk, would have the next try refused.
+            let _ = fs::remove_dir_all(folder);
+            let _ = existed.then(|| fs::create_dir(folder));
+        })
     }
 
     pub fn open(folder: &Path) -> Result<Self, Failure> {
