@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 PARAGRAPHS = [f"Tide {n} came in over the flats, slowly at first, and lifted the boats. " * 4 for n in range(6)]
 FACTS = {
     "@context": "https://schema.org",
@@ -56,6 +58,25 @@ def test_a_title_with_a_colon_and_a_code_block(on_page):
     content = on_page(f"<title>{title}</title><p>{'<p>'.join(PARAGRAPHS)}</p>{code}").do("article_read").content
     assert content.startswith(f"# {title}\n")
     assert "```python\nif tide:\n    lift()\n```" in content
+
+
+TEXT = f"<article><p>{'<p>'.join(PARAGRAPHS)}</article>"
+PLACES = {
+    "behind a dialog": f"<div aria-hidden=true>{TEXT}</div><div role=dialog><p>We use cookies, as all do.</div>",
+    "in a frame": f"<nav><a href=/>Home</a></nav><iframe srcdoc='{TEXT}'></iframe>",
+}
+
+
+@pytest.mark.parametrize("html", PLACES.values(), ids=PLACES)
+def test_it_is_found_where_it_is(on_page, html):
+    text = on_page(html).do("article_read")["data"]["text"]
+    assert text.split() == "".join(PARAGRAPHS).split()
+
+
+def test_markup_keeps_its_meaning(on_page):
+    extras = "<p>It weighs 10<sup>3</sup> kg, and costs <s>9</s> 7.<dl><dt>Ebb<dd>Falling water</dl></article>"
+    text = on_page(TEXT.replace("</article>", extras)).do("article_read")["data"]["text"]
+    assert text.endswith("It weighs 10^3 kg, and costs (struck out: 9) 7.\n\nEbb\n\nFalling water")
 
 
 def test_a_page_with_no_text(on_page):

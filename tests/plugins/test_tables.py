@@ -89,6 +89,12 @@ LAYOUTS = {
         "<td><div style='display: flex; gap: 1em'><a>1</a><a>2</a></div><td><b>4</b><span>.50</span></table>",
         [["Tea green", "1 2", "4.50"]],
     ),
+    "filters, icons and what shows nothing": (
+        "<table><thead><tr><th>A<th>B<tr><td><input><td><select><option>All</select></thead>"
+        "<tr><td><svg width=9 height=9><title>Paid</title></svg><td><progress value=3 max=9></progress>"
+        "<tr style='visibility: collapse'><td>0<td>0<tr><td>tea&shy;pot<td><x-n>1</x-n>.5</table>",
+        [["A", "B"], ["Paid", "3"], ["teapot", "1.5"]],
+    ),
     "raised digits": (
         "<table><tr><td>10<sup>3</sup><td>10<sup>-3</sup><td>4 m<sup>2</sup><td>1<sup>st</sup><td>7<sup>[1]</sup></table>",
         [["10^3", "10^-3", "4 m2", "1st", "7[1]"]],
@@ -145,6 +151,12 @@ def test_choosing_a_table(on_page):
     for params in ({"number": 3}, {"target": "#none"}):
         assert host.fails("tables_export", **params)["code"] == "not-found"
     assert on_page("<p>Prose").fails("tables_export")["code"] == "not-found"
+
+
+def test_a_grid_made_of_tables_is_listed_once(on_page):
+    host = on_page("<div role=grid><table><thead><tr><th>H</table><table><tr><td>1<tr><td>2</table></div>")
+    [table] = host.do("tables_list")["data"]["tables"]
+    assert (table["columns"], table["row_count"]) == (["H"], 2)
 
 
 def test_a_long_table_is_whole_in_the_file_and_short_in_the_reply(on_page):

@@ -57,7 +57,8 @@ function writeHtml(element, out) {
   if (CODE_TAGS.has(element.localName) && !isData) return;
   const style = getComputedStyle(element);
   // HTML has no layout, so a space says that a style has set this apart. A float may be a word's first letter.
-  const isApart = INLINE_TAGS.has(element.localName) && !/^(inline|contents|none)$/.test(style.display);
+  const isInline = INLINE_TAGS.has(element.localName) || element.localName.includes("-");
+  const isApart = isInline && !/^(inline|contents|none)$/.test(style.display);
   const gap = isApart && style.float === "none" && !element.closest("pre") ? " " : "";
   out.text += gap;
   writeTag(element.localName, currentAttributes(element, style), out, () => {

@@ -1,6 +1,8 @@
 //! The main text of a page without its menus and adverts, by a port of Mozilla's Readability.
 
-use dom_smoothie::{Config, Readability, ReadabilityError, TextMode};
+mod source;
+
+use dom_smoothie::TextMode;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tabwright_plugin::{Failure, Outcome, Result, action, json, page, plugin};
@@ -29,20 +31,11 @@ fn read(
     max_chars: usize,
 ) -> Result<Outcome> {
     let page::Location { url, title } = page::current()?;
-    let html = page::content(page::Format::Html, None)?;
     let text_mode = match format.unwrap_or_default() {
         Format::Markdown => TextMode::Markdown,
         Format::Text => TextMode::Formatted,
     };
-    // Classes name the languages of code blocks.
-    let config = Config { text_mode, keep_classes: true, ..Config::default() };
-    let article = match Readability::new(html, Some(&url), Some(config))?.parse() {
-        Ok(article) if !article.text_content.trim().is_empty() => article,
-        Ok(_) | Err(ReadabilityError::GrabFailed) => {
-            return Err(Failure::new("not-found", "this page has no article; extract reads any page").into());
-        }
-        Err(error) => return Err(error.into()),
-    };
+    let article = source::find(&url, text_mode)?;
 
     // Readability takes what comes before a colon for the site's name, but it is as often half of the title.
     let is_cut = title.strip_suffix(&article.title).is_some_and(|start| start.trim_end().ends_with(':'));

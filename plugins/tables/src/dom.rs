@@ -7,7 +7,9 @@ use html5gum::{DefaultEmitter, Token, Tokenizer};
 
 const VOID: &[&str] =
     &["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"];
-const UNSEEN: &[&str] = &["script", "style", "template", "noscript", "title", "desc"];
+const UNSEEN: &[&str] = &["script", "style", "template", "noscript", "desc"];
+/// A soft hyphen and a zero-width space, which only say where a line may break.
+const BREAK_HINTS: [char; 2] = ['\u{ad}', '\u{200b}'];
 const INLINE: &[&str] = &[
     "a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i", "ins",
     "kbd", "label", "mark", "nobr", "q", "s", "samp", "slot", "small", "span", "strong", "sub", "time", "tt",
@@ -58,6 +60,8 @@ impl Element {
 
     fn adopt(&mut self, mut child: Self) {
         match child.attribute("hidden").filter(|_| child.tag != "option") {
+            // An icon's title is its label.
+            _ if child.tag == "title" => return self.attributes.push(("title".into(), child.text())),
             _ if UNSEEN.contains(&child.tag.as_str()) => return,
             // It shows no text, but a cell still fills its slot.
             Some("invisible") => child.nodes.retain(|node| matches!(node, Node::Element(_))),
@@ -109,10 +113,10 @@ impl Element {
     fn write_text(&self, out: &mut String) {
         for node in &self.nodes {
             match node {
-                Node::Text(text) => out.extend(text.chars().map(|c| if c == '\n' { ' ' } else { c })),
+                Node::Text(text) => out.push_str(&text.replace('\n', " ").replace(BREAK_HINTS, "")),
                 Node::Element(child) if child.tag == "br" => out.push('\n'),
                 Node::Element(child) if child.tag == "sup" => child.write_raised(out),
-                Node::Element(child) if INLINE.contains(&child.tag.as_str()) => child.write_text(out),
+                Node::Element(child) if child.is_inline() => child.write_text(out),
                 Node::Element(child) => {
                     out.push(' ');
                     child.write_value(out);
@@ -120,6 +124,11 @@ impl Element {
                 }
             }
         }
+    }
+
+    /// The host puts spaces around those that a style has made blocks.
+    fn is_inline(&self) -> bool {
+        INLINE.contains(&self.tag.as_str()) || self.tag.contains('-')
     }
 
     /// Keeps an exponent or a footnote's number from passing for more digits.
@@ -136,7 +145,7 @@ impl Element {
     fn write_value(&self, out: &mut String) {
         match (self.tag.as_str(), self.attribute("type")) {
             ("input", Some("checkbox" | "radio" | "hidden" | "password")) => {}
-            ("input", _) => out.push_str(self.attribute("value").unwrap_or_default()),
+            ("input" | "progress" | "meter", _) => out.push_str(self.attribute("value").unwrap_or_default()),
             ("select", _) => {
                 let selected = self.search(|option| option.attribute("selected").map(|_| option));
                 let shown =

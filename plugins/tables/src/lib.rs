@@ -80,8 +80,12 @@ fn read_all(within: Option<&str>) -> Result<Vec<Table>, Failure> {
     let mut tables: Vec<Table> = Vec::new();
     for element in elements.iter().filter(|element| element.is("visible")) {
         let mut table = read(element)?;
-        if table.width() > 0 {
-            tables.pop_if(|above| table.adopt_header(above));
+        tables.pop_if(|above| table.adopt_header(above));
+        // An ARIA grid may be made of tables, which would only repeat it.
+        let is_repeat = tables
+            .last()
+            .is_some_and(|grid| grid.holds_tables && grid.header.is_some() && grid.rows == table.rows);
+        if table.width() > 0 && !is_repeat {
             tables.push(table);
         }
     }

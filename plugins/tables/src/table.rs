@@ -52,6 +52,14 @@ impl Table {
             count => count,
         };
         let body = grid.split_off(headings);
+        if rows[..headings].iter().any(|row| !row.is_filter()) {
+            grid = grid
+                .into_iter()
+                .zip(&rows)
+                .filter(|(_, row)| !row.is_filter())
+                .map(|(line, _)| line)
+                .collect();
+        }
         let caption = table.children().find(|child| child.tag == "caption" || child.role() == "caption");
         let caption = caption.map(Element::text).or_else(|| table.attribute("aria-label").map(Into::into));
         Ok(Self {
@@ -101,6 +109,15 @@ impl fmt::Display for Table {
 }
 
 impl Row<'_> {
+    /// Whether it holds nothing but the boxes by which a reader narrows the table.
+    fn is_filter(&self) -> bool {
+        let is_box = |cell: &&Element| {
+            cell.search(|inner| matches!(inner.tag.as_str(), "input" | "select").then_some(())).is_some()
+        };
+        self.cells.iter().any(is_box)
+            && self.cells.iter().all(|cell| (cell.tag == "td" && is_box(cell)) || cell.text().is_empty())
+    }
+
     /// Whether it holds column headers and nothing else but blanks, such as a corner cell.
     fn is_heading(&self) -> bool {
         let heads = |cell: &Element| match cell.role() {
@@ -119,9 +136,12 @@ impl Row<'_> {
 
 /// Never looks inside a cell, so a nested table's rows stay its own.
 fn find_rows<'a>(parent: &'a Element, section: Section, group: &mut usize, rows: &mut Vec<Row<'a>>) {
-    // Grids measure their columns with a row of blanks.
-    let is_ruler = |row: &Element| row.attribute("aria-hidden") == Some("true") && row.text().is_empty();
-    for child in parent.children().filter(|child| child.tag != "caption" && !is_ruler(child)) {
+    // Grids measure their columns with a row of blanks, and a collapsed row is one too.
+    let is_blank = |row: &Element| {
+        let is_unseen = row.attribute("aria-hidden") == Some("true") || row.attribute("hidden").is_some();
+        is_unseen && row.text().is_empty()
+    };
+    for child in parent.children().filter(|child| child.tag != "caption" && !is_blank(child)) {
         if child.tag == "tr" || child.role() == "row" || child.children().any(is_cell) {
             let mut cells = Vec::new();
             find_cells(child, &mut cells);
