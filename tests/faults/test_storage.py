@@ -11,7 +11,7 @@ import pytest
 from tests.faults.processes import using
 from tests.mcp.support import HELLO
 from tests.sandbox.rig import write_probe
-from tests.support import BINARY, environment, eventually
+from tests.support import BINARY, Response, environment, eventually
 
 
 def without_room(home, *args, env=None):
@@ -69,6 +69,8 @@ def test_an_unwritable_home_still_lets_one_browse(start_host, server, tmp_path):
     assert "Hello" in host.do("navigate", url=server.page("Hello")).view
     for result in (host.fails("write_file", file_name="a.txt", content=""), host.fails("screenshot")):
         assert result["code"] == "io" and "TABWRIGHT_HOME" in result["error"]
+    file = server.route("/file", Response("rows", headers={"Content-Disposition": "attachment"}))
+    assert "cannot be written" in host.fails("navigate", url=file)["error"]
     assert "panic" not in host.stderr
 
 
