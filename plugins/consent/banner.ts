@@ -112,12 +112,10 @@ function answersAmong(found: page.Element[]): Omit<Banner, "target"> {
   // A link in the banner's sentence, such as "our cookie settings", is the last resort.
   buttons.sort((a, b) => Number(a.tag === "a") - Number(b.tag === "a"));
   const named = (wording: RegExp): page.Element | undefined =>
-    buttons.find((button) => {
-      const label = labelOf(button)
-        .toLowerCase()
-        .replace(/[’`]/g, "'")
-        .replace(/^[^\p{L}]+|[^\p{L}]+$/gu, "");
-      return label.length < 60 && wording.test(label) && !words.NOT_FREE.test(label);
+    buttons.find(({ name, text }) => {
+      const labels = [name, text].map(plainLabel);
+      const isFree = !labels.some((label) => words.NOT_FREE.test(label));
+      return isFree && labels.some((label) => label.length < 60 && wording.test(label));
     });
   return {
     accept: named(words.ACCEPT),
@@ -125,6 +123,13 @@ function answersAmong(found: page.Element[]): Omit<Banner, "target"> {
     manage: named(words.MANAGE),
     save: named(words.SAVE),
   };
+}
+
+function plainLabel(label: string): string {
+  return label
+    .toLowerCase()
+    .replace(/[’`]/g, "'")
+    .replace(/^[^\p{L}]+|[^\p{L}]+$/gu, "");
 }
 
 export function labelOf({ name, text }: page.Element): string {

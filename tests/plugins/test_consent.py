@@ -91,6 +91,11 @@ def test_switches_in_the_banner_itself(on_page, server):
     assert server.notes == [False]
 
 
+def test_a_buttons_words_count_beside_its_label(on_page, server):
+    on_page(banner(WORDS, "Reject").replace("<button", "<button aria-label='Hide this'")).do("consent_decline")
+    assert server.notes == ["Reject"]
+
+
 def test_radio_buttons(on_page, server):
     host = on_page(
         f"""<div class=cookies><p>{WORDS}</p>Analytics <label><input type=radio name=a id=on checked>On</label>
