@@ -7,6 +7,13 @@ from tests.plugins.building import TOOLCHAINS, built, new_home
 from tests.support import Host, Server, tabwright
 
 
+def compiled(host):
+    """Waits out the compiler, which may take longer than a step is given."""
+    host.write({"tabs": {}})
+    host.read(timeout=900)
+    return host
+
+
 @pytest.fixture
 def home(tmp_path):
     return new_home(tmp_path / "home")
@@ -26,9 +33,7 @@ def anywhere(tmp_path_factory):
     """One host with the bundled plugins that work on any site."""
     flags = [f"--plugin={built(f'plugins/{name}')}" for name in ("tables", "article", "collect", "consent")]
     with Host(*flags, "--approve", home=new_home(tmp_path_factory.mktemp("home"))) as host:
-        host.write({"tabs": {}})
-        host.read(timeout=900)  # Waits out the compiler.
-        yield host
+        yield compiled(host)
 
 
 @pytest.fixture
@@ -60,9 +65,6 @@ def start_plugin(tmp_path_factory):
                 stored = tabwright("secret", "set", name, "--origin", origin, stdin=value, home=home)
                 assert stored.returncode == 0, stored.stderr
             sets = [f"--set={key}={value}" for key, value in settings.items()]
-            host = hosts.enter_context(Host("--plugin", built(folder), "--approve", *flags, *sets, home=home))
-            host.write({"tabs": {}})
-            host.read(timeout=900)
-            return host
+            return compiled(hosts.enter_context(Host("--plugin", built(folder), "--approve", *flags, *sets, home=home)))
 
         yield start_plugin

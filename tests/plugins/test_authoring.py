@@ -41,13 +41,6 @@ def test_a_template_runs_in_three_commands(author, server, language):
     assert entry.name in broken.stderr
     assert (project / "test.wasm").read_bytes() == good
 
-    # So is a manifest that the host would refuse.
-    entry.write_text(source.replace('"read"', '"raed"'))
-    refused = author("plugin", "build", "test")
-    assert refused.returncode == 1
-    assert "does not load" in refused.stderr and "raed" in refused.stderr
-    assert (project / "test.wasm").read_bytes() == good
-
     # It still builds once it is moved, and without the folder that version control ignores.
     entry.write_text(source)
     shutil.rmtree(project / ".tabwright")
@@ -83,6 +76,17 @@ def test_a_folder_in_use_is_left_alone(author):
     for command in ("build", "test"):
         assert "plugin new" in author("plugin", command, "mine").stderr
     assert list(notes.parent.iterdir()) == [notes]
+
+
+def test_a_manifest_that_the_host_would_refuse_fails_the_build(author):
+    succeeds(author("plugin", "new", "mine", "--lang", "c"))
+    assert "with mine_title" in succeeds(author("plugin", "build", "mine"))
+    entry, component = author.folder / "mine/plugin.c", author.folder / "mine/mine.wasm"
+    good = component.read_bytes()
+    entry.write_text(entry.read_text().replace('"read"', '"raed"'))
+    refused = author("plugin", "build", "mine")
+    assert (refused.returncode, component.read_bytes()) == (1, good)
+    assert "does not load" in refused.stderr and "raed" in refused.stderr
 
 
 def test_a_project_that_cannot_be_written_leaves_nothing(author):
