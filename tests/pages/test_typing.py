@@ -232,3 +232,12 @@ def test_a_slider_made_of_plain_elements(host, visit, text, value):
     result = host.do("input", target="#it", text=text)
     assert host.js("it.ariaValueNow") == value
     assert ("stands at 100" in result.content) == (text != value)
+
+
+def test_the_profile_keeps_nothing_that_was_typed(start_host, server, tmp_path):
+    profile = tmp_path / "profile"
+    server.page("<h1>Thanks</h1>", "/thanks")
+    with start_host("--profile", profile) as host:
+        host.do("navigate", url=server.page('<form method="post" action="/thanks"><input name="memo"></form>'))
+        assert "Thanks" in host.do("input", target="input", text="Zq7wvKj9zp", submit=True).view
+    assert b"Zq7wvKj9zp" not in (profile / "Default" / "Web Data").read_bytes()

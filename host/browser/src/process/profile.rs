@@ -80,6 +80,9 @@ impl Profile {
         for (group, key, value) in [
             // Prefetching would contact origins that the fence never sees.
             ("net", "network_prediction_options", json!(2)),
+            // Autofill would keep what is typed, secrets too, and offer it to other sites' fields.
+            ("autofill", "profile_enabled", json!(false)),
+            ("autofill", "credit_card_enabled", json!(false)),
             // The built-in viewer cannot be read, so a PDF is a download.
             ("plugins", "always_open_pdf_externally", json!(true)),
             // Closing the last window drops session cookies, unless this is 1: "continue where you left off".
