@@ -56,6 +56,10 @@ const DISABLED_FEATURES: &[&str] = &[
     "WebUIOmniboxAimPopup",
     "WebUIOmniboxFullPopup",
     "WebUIOmniboxPopup",
+    // With it each load builds its frame anew, which adds a fifth to the time.
+    "RenderDocument",
+    // After each input, this holds the page's tasks back until a frame has been drawn.
+    "DeferRendererTasksAfterInput",
     // These call home.
     "AutofillServerCommunication",
     "MediaRouter",
