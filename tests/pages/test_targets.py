@@ -52,6 +52,41 @@ def test_text_is_matched_as_it_reads(host, server, visit, html, text):
 
 
 @pytest.mark.parametrize(
+    "entry",
+    [
+        "<b>Get</b> <i>started</i>",
+        "Get <script>0</script>started",
+        "<input type=submit value='Get started'>",
+        "<span><template shadowrootmode=closed><b>Get started</b></template></span>",
+        "<span><template shadowrootmode=open>Get <slot></slot></template>started</span>",
+    ],
+)
+def test_text_is_found_in_a_long_list(host, server, visit, entry):
+    others = "<li>Get<li>over<li>started" * 5
+    visit(f"<ul>{others}<li onclick='note(1)' style='width: fit-content'>{entry}</li>{others}</ul>")
+    host.do("click", target="text=Get started")
+    assert server.notes == [1]
+
+
+@pytest.mark.parametrize(
+    ("role", "html"),
+    [
+        ("link", "<a href=#>It</a>"),
+        ("button", "<input type=reset value=It>"),
+        ("button", "<details><summary>It</summary></details>"),
+        ("tab", "<span role=tab>It</span>"),
+        ("textbox", "<div contenteditable aria-label=It>Text</div>"),
+        ("listbox", "<select multiple aria-label=It><option>One</select>"),
+        ("banner", "<header aria-label=It>Text</header>"),
+        ("iframe", "<iframe title=It></iframe>"),
+    ],
+)
+def test_a_role_is_found_however_the_element_has_it(host, visit, role, html):
+    visit(html)
+    assert f'{role} "It"' in host.do("hover", target=f'role={role}[name="It"]')["extracted_content"]
+
+
+@pytest.mark.parametrize(
     "html",
     [
         "<label>Email <input id=it></label>",

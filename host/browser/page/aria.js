@@ -16,6 +16,9 @@ const TAG_ROLES =
   img:img li:listitem main:main menu:list meter:meter nav:navigation ol:list optgroup:group option:option output:status
   p:paragraph progress:progressbar search:search section:region summary:button svg:img table:table td:cell
   textarea:textbox th:columnheader tr:row ul:list video:video`);
+/** The tags whose role depends on more than their name, and the roles that they may have. */
+const VARIABLE_TAGS = table(`a:link area:link body:textbox embed:iframe footer:contentinfo frame:iframe header:banner
+  iframe:iframe object:iframe`);
 const INPUT_ROLES = table(`button:button checkbox:checkbox file:button image:button number:spinbutton radio:radio
   range:slider reset:button search:searchbox submit:button`);
 
@@ -64,6 +67,12 @@ export function roleOf(element) {
     if (layout === "presentation" || layout === "none") return "";
   }
   return TAG_ROLES.get(tag) ?? "";
+}
+
+/** A selector for every element to which `roleOf` could give the role. @param {string} role */
+export function bearersOf(role) {
+  const tags = [...TAG_ROLES, ...VARIABLE_TAGS].filter(([, each]) => each === role).map(([tag]) => tag);
+  return [...tags, "[role], [contenteditable], input, select"].join();
 }
 
 /** @param {Element} element @param {string} attribute */

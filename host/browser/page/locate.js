@@ -1,14 +1,16 @@
 // From a target to the elements of this document that it names.
 
-import { briefOf, CONTROL_ROLES, controlAround, labelOf, nameOf, roleOf, squash } from "./aria.js";
+import { bearersOf, briefOf, CONTROL_ROLES, controlAround, labelOf, nameOf, roleOf, squash, words } from "./aria.js";
 import { Refusal, scopeOf } from "./refs.js";
 import { isSecret, refuseProbing } from "./secrets.js";
 import { textOf } from "./text.js";
-import { childrenOf, frameIds, rootsUnder, selectAll, surfacesOf } from "./tree.js";
+import { childrenOf, frameIds, parentOf, rootsUnder, selectAll, surfacesOf } from "./tree.js";
 
 /** @typedef {{ element: Element, rank: number }} Match A lower rank is a closer match. */
 
-const UNSEEN_TAGS = /^(head|script|style|noscript|template|textarea)$/;
+const UNSEEN_TAGS = words("head script style noscript template textarea");
+/** From so many siblings on, most hold no match, and it pays to look at the text of each before its parts. */
+const MANY_SIBLINGS = 8;
 
 /** 0 for the same text, 1 but for case, 2 for a part of it, and -1 for no match. @param {string} text @param {Needle} needle */
 function rankOf(text, needle) {
@@ -55,20 +57,45 @@ function byXpath(path, scope) {
   }
 }
 
+/** The elements whose `textContent` is not the text that a search sees in them. @param {Element | Document} scope */
+function irregulars(scope) {
+  const roots = rootsUnder(scope);
+  const hosts = roots.flatMap((root) => (root instanceof ShadowRoot ? root.host : []));
+  const odd = [...UNSEEN_TAGS, "form, slot, [contenteditable], input:is([role], [type]):not([type=checkbox])"].join();
+  /** @type {Set<Element>} */
+  const found = new Set();
+  for (const element of [...hosts, ...roots.flatMap((root) => [...root.querySelectorAll(odd)])]) {
+    /** @type {Element | null} */
+    let each = element;
+    for (; each && !found.has(each); each = parentOf(each)) found.add(each);
+  }
+  return found;
+}
+
 /** The smallest elements that hold the text. @param {Needle} needle @param {Element | Document} scope */
 function byText(needle, scope) {
   const bare = (/** @type {string} */ text) => text.replace(/[\s\u00ad\u200b\ufeff]+/g, "").toLowerCase();
   const wanted = bare(needle.text);
   /** @type {Map<Element, number>} */
   const ranks = new Map();
-  /** Returns as much of the element's text as could be part of a match that spans it. @param {Element} element @returns {string} */
+  const irregular = irregulars(scope);
+  /** As much of a text as could be part of a match that goes on beside it. @param {string} text */
+  const ends = (text) =>
+    text.length > 2 * wanted.length ? `${text.slice(0, wanted.length)}\0${text.slice(-wanted.length)}` : text;
+  /** @param {Element} element */
+  const skim = (element) => {
+    const text = irregular.has(element) ? wanted : bare(element.textContent);
+    return text.includes(wanted) ? visit(element) : ends(text);
+  };
+  /** Ranks the matches in the element, and returns the ends of its text. @param {Element} element @returns {string} */
   const visit = (element) => {
-    if (UNSEEN_TAGS.test(element.localName) || (element.hasAttribute("contenteditable") && isSecret(element)))
-      return "";
+    if (UNSEEN_TAGS.has(element.localName) || (element.hasAttribute("contenteditable") && isSecret(element))) return "";
     const caption = element instanceof HTMLInputElement && roleOf(element) === "button" ? labelOf(element) : "";
     let text = bare(caption);
-    for (const child of childrenOf(element))
-      text += child instanceof Text ? bare(child.data) : child instanceof Element ? visit(child) : "";
+    const children = childrenOf(element);
+    const read = children.length < MANY_SIBLINGS ? visit : skim;
+    for (const child of children)
+      text += child instanceof Text ? bare(child.data) : child instanceof Element ? read(child) : "";
     const rank = text.includes(wanted) ? rankOf(caption || squash(textOf(element)), needle) : -1;
     if (rank >= 0) {
       const control = controlAround(element);
@@ -76,8 +103,7 @@ function byText(needle, scope) {
       ranks.set(match, Math.min(rank, ranks.get(match) ?? rank));
     }
     // What matched here must not match again in every ancestor.
-    if (text.includes(wanted)) return "\0";
-    return text.length > 2 * wanted.length ? `${text.slice(0, wanted.length)}\0${text.slice(-wanted.length)}` : text;
+    return text.includes(wanted) ? "\0" : ends(text);
   };
   const root = scope instanceof Element ? scope : document.documentElement;
   if (root) visit(root);
@@ -119,7 +145,7 @@ export function matches(query, scope, confined) {
     }
     case "role": {
       const { role, name } = query;
-      const withRole = selectAll("*", scope).filter((element) => roleOf(element) === role);
+      const withRole = selectAll(bearersOf(role), scope).filter((element) => roleOf(element) === role);
       return ranked(withRole, (element) => (name ? rankOf(nameOf(element, role), name) : 0));
     }
   }
