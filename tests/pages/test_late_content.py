@@ -25,6 +25,8 @@ HANDLERS = {
     "failed request": "try { await (await fetch('/data')).json() } catch { show('Arrived') }",
     "script tag": "document.head.append(Object.assign(document.createElement('script'), {src: '/code.js'}))",
     "dynamic import": "await import('/code.js')",
+    "resize observer": "new ResizeObserver(load).observe(go)",
+    "fetch, then intersection observer": "await fetch('/data'); new IntersectionObserver(load).observe(go)",
     "route change": "history.pushState(0, '', '/next'); load()",
     "hash change": "onhashchange = load; location.hash = 'next'",
     "view transition": "document.startViewTransition(() => show('Arrived'))",
@@ -60,6 +62,17 @@ def backend(server):
 def test_a_click_shows_what_it_caused(host, visit, handler):
     visit(f"{PAGE}<script>go.onclick = async () => {{ {handler} }}</script>")
     assert "Arrived" in host.do("click", target="#go").view
+
+
+@pytest.mark.parametrize("observer", ["ResizeObserver", "IntersectionObserver"])
+def test_a_panel_that_fills_itself_once_it_shows(host, visit, observer):
+    visit(f"""{PAGE}<div id="panel" hidden>Empty</div><script>go.onclick = () => panel.hidden = false;
+        new {observer}(() => panel.hidden || load()).observe(panel)</script>""")
+    assert "Arrived" in host.do("click", target="#go").view
+
+
+def test_a_new_page_that_fills_what_is_in_view(visit):
+    assert "Arrived" in str(visit(f"{PAGE}<script>new IntersectionObserver(load).observe(go)</script>"))
 
 
 @pytest.mark.parametrize("kind", ["await", "xhr", "timer, then fetch", "message channel"])

@@ -154,6 +154,21 @@ def test_a_pointer_cursor_marks_the_card_and_not_each_part(visit):
     assert sum("clickable" in node.states for node in page.nodes) == 1
 
 
+def test_a_listener_counts_wherever_its_element_was_made(visit):
+    page = visit("""<form><input name="nonce" type="hidden">Card</form><svg><text y="20">Shape</text></svg><iframe></iframe>
+        <script>const guest = Object.assign(document.createElement("div"), {textContent: "Guest"});
+        for (const each of [guest, ...document.querySelectorAll("form, text")]) each.addEventListener("click", () => 0);
+        frames[0].document.body.append(guest)</script>""")
+    assert [node.label for node in page.nodes if "clickable" in node.states] == ["Card", "Shape", "Guest"]
+
+
+def test_a_listener_leaves_markup_and_a_scripts_nonce_alone(server, visit):
+    visit("""<p id="it">Text</p><script nonce="mine">const fresh = document.createElement("script");
+        for (const each of [it, fresh, document.currentScript]) each.onclick = () => 0;
+        note([it.outerHTML, fresh.nonce, document.currentScript.nonce])</script>""")
+    assert server.notes == [['<p id="it">Text</p>', "", "mine"]]
+
+
 def test_an_icon_without_a_name_can_be_told_from_its_neighbour(visit):
     icon = "style='display: inline-block; width: 16px; height: 16px' onclick='0'"
     page = visit(f"<span class=trash {icon}></span><span class=star {icon}></span>")

@@ -10,7 +10,11 @@ export const ask = (name) => !performance.dispatchEvent(new Event(TOKEN + name, 
 export const hear = (name, listener, once) => performance.addEventListener(TOKEN + name, listener, { once });
 
 /** Whether the element itself has a listener of a kind that the hook knows. @param {Element} element @param {string} kind */
-export const listens = (element, kind) => !element.dispatchEvent(new Event(TOKEN + kind, { cancelable: true }));
+export function listens(element, kind) {
+  // The hook flags each HTML element that gets a listener.
+  if (element instanceof HTMLElement && !element.nonce) return false;
+  return !element.dispatchEvent(new Event(TOKEN + kind, { cancelable: true }));
+}
 
 /** Whether an event of that kind, sent to the element, may reach a listener. @param {Element} element @param {string} kind */
 export function isHeard(element, kind) {

@@ -103,7 +103,7 @@ export function scrollOptions({ id, rewind }) {
     each.scrollHeight > 1.5 * each.clientHeight && getComputedStyle(each).overflowY === "hidden";
   const list = around.find((each) => isPane(each)) ?? around.find(isCut);
   if (!list) return false;
-  begin(true);
+  begin("scroll");
   const before = list.scrollTop;
   list.scrollTo({ top: rewind ? 0 : before + list.clientHeight * 0.9, behavior: "instant" });
   return list.scrollTop !== before;

@@ -12,21 +12,12 @@ import {
   squash,
 } from "./aria.js";
 import { ask, isHeard } from "./channel.js";
+import { PICKERS } from "./pickers.js";
 import { elementOf, idOf, Refusal } from "./refs.js";
 import { isPassword, isSecret, markSecret } from "./secrets.js";
 import { begin, hasChanged, nextFrame } from "./settle.js";
 import { ancestors, focusedElement, frameIds, isFrame, isVisible, selectAll } from "./tree.js";
 
-/** Inputs that are set whole, and an example of the form that each takes. @type {Record<string, string>} */
-const PICKERS = {
-  date: "2030-12-31",
-  "datetime-local": "2030-12-31T23:59",
-  month: "2030-12",
-  week: "2030-W52",
-  time: "23:59",
-  color: "#ff8800",
-  range: "50",
-};
 const FIELDS = "input:not([type=hidden]), textarea, select, [contenteditable]:not([contenteditable=false])";
 
 /** What each field held before we typed, which stays in the page since it may be a password. @type {WeakMap<Element, string>} */
@@ -89,7 +80,7 @@ export function requireUsable(field) {
 }
 
 /** Focuses the field, and returns the one that has the focus then: some pages pass it on. @param {Element} field */
-function focus(field) {
+export function focus(field) {
   field.scrollIntoViewIfNeeded(true);
   const before = focusedElement();
   if (field instanceof HTMLElement) field.focus({ preventScroll: true });
@@ -188,76 +179,12 @@ export function announceChange(field) {
   field.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
-/** Ends the watch that `setPicker` began, and says whether the page was told. @type {() => boolean} */
-let endNudge = () => false;
-
-/**
- * Sets a date, a time, a range or a colour. Events from a script are untrusted, so the host then steps the
- * value away and back with two arrow keys, and the page hears only of the step that ends on the value.
- * @param {{ id: number, text: string }} request @returns {string[]} The keys to press.
- */
-export function setPicker({ id, text }) {
-  const field = /** @type {HTMLInputElement} */ (elementOf(id));
-  requireUsable(field);
-  const trial = /** @type {HTMLInputElement} */ (field.cloneNode());
-  trial.value = text.trim();
-  const wanted = trial.value;
-  const fits =
-    field.type === "range"
-      ? Number(wanted) === Number(text)
-      : field.type === "color"
-        ? /^#[0-9a-f]{6}$/i.test(text.trim())
-        : wanted !== "" || text === "";
-  if (!fits) {
-    const range = `a number from ${field.min || 0} to ${field.max || 100} in steps of ${field.step || 1}`;
-    throw new Refusal(
-      "rejected",
-      `takes ${field.type === "range" ? range : `a value like ${PICKERS[field.type]}`}, and was left as it was`,
-    );
-  }
-  begin();
-  focus(field);
-  field.value = wanted;
-  let told = false;
-  const filter = (/** @type {Event} */ event) => {
-    if (field.value === wanted) told = true;
-    else event.stopImmediatePropagation();
-  };
-  const watch = new AbortController();
-  for (const root of [window, field.getRootNode()]) {
-    for (const type of ["input", "change"])
-      root.addEventListener(type, filter, { capture: true, signal: watch.signal });
-  }
-  endNudge = () => {
-    watch.abort();
-    if (!told) field.value = wanted;
-    if (!told) announceChange(field);
-    endNudge = () => false;
-    return told;
-  };
-  if (field.type === "color" || wanted === "") return [];
-  return field.type === "range" && Number(wanted) > Number(field.min || 0)
-    ? ["ArrowDown", "ArrowUp"]
-    : ["ArrowUp", "ArrowDown"];
-}
-
-/** Focuses a slider that is made of plain elements, and returns its value. @param {{ id: number }} request */
-export function grabSlider({ id }) {
-  const slider = elementOf(id);
-  requireUsable(slider);
-  begin();
-  focus(slider);
-  return Number.parseFloat(slider.getAttribute("aria-valuenow") ?? "");
-}
-
-export const finishPicker = () => endNudge();
-
 /** Where keys go: into a frame, or to an element here. */
 export function focusInfo() {
   const focused = focusedElement();
   const frame = focused && frameIds.get(focused);
   if (frame) return { frame };
-  begin(true);
+  begin("scroll");
   return {
     subject: focused && focused !== document.body ? briefOf(focused) : null,
     secret: focused !== null && isSecret(focused),

@@ -5,22 +5,12 @@ import { briefOf, contentOf } from "./aria.js";
 import { ask, hear } from "./channel.js";
 import { noteShown, opener, options, scrollOptions, selectNative } from "./choices.js";
 import { content } from "./content.js";
-import {
-  afterKey,
-  finishPicker,
-  focusInfo,
-  grabSlider,
-  hasFocus,
-  inspect,
-  prepare,
-  readBack,
-  restore,
-  setPicker,
-} from "./fields.js";
+import { afterKey, focusInfo, hasFocus, inspect, prepare, readBack, restore } from "./fields.js";
 import { guardDrag, installGuard, release, shield } from "./guard.js";
 import { framesUnder, locate } from "./locate.js";
 import { corners, mask, unmask } from "./mask.js";
-import { outline } from "./outline.js";
+import { isSmall, outline } from "./outline.js";
+import { finishPicker, grabSlider, setPicker } from "./pickers.js";
 import { aim, aimThrough, painted, pick, project } from "./pointer.js";
 import { find, rows } from "./read.js";
 import { elementOf, isLive, Refusal, scopeOf } from "./refs.js";
@@ -42,12 +32,18 @@ function adoptRoots() {
   }
 }
 
+/** @param {Parameters<typeof outline>[0]} request */
+function observation(request) {
+  const page = outline(request);
+  return { ...page, elsewhere: page.partial ? changesOutOfView() : [] };
+}
+
 /** @type {Record<string, (request: any) => unknown>} */
 const calls = {
   ...{ aim, aimThrough, content, corners, find, finishPicker, focusInfo, locate, mask, noteShown, options },
   ...{ outline, painted, pick, prepare, project, readBack, release, restore, reveal, rows, scroll, scrollOptions },
   ...{ afterKey, grabSlider, guardDrag, hasFocus, opener, selectNative, setPicker, shield, unmask },
-  ...{ callPageTool, pageTools },
+  ...{ callPageTool, forgetChanges, pageTools },
   begin: () => begin(),
   resume: () => ask("resume"),
   title: () => document.title,
@@ -73,16 +69,17 @@ const calls = {
       options: listing ? options({ ...field, opened: false }) : [],
     };
   },
-  async settle({ next, ...request }) {
+  async settle({ next, look, ...request }) {
     const settled = await settle(request);
     const isGone = typeof next?.request.id === "number" && !isLive(next.request.id);
-    return { ...settled, read: next && !isGone ? calls[next.name]?.(next.request) : null };
+    const read = next && !isGone ? calls[next.name]?.(next.request) : null;
+    // The look may be wasted, and on a large page it costs more than the round trip that it saves.
+    return { ...settled, read, look: look && isSmall() ? observation(look) : null };
   },
   observe(request) {
-    const page = outline(request);
-    const elsewhere = page.partial ? changesOutOfView() : [];
+    const page = observation(request);
     forgetChanges();
-    return { ...page, elsewhere };
+    return page;
   },
 };
 

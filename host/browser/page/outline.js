@@ -186,14 +186,11 @@ function traitsOf(element, cursor, parentCursor) {
   if (element === document.body || element === document.documentElement) return [];
   const ownCursor = cursor === parentCursor ? "" : cursor;
   if (element.getAttribute("draggable") === "true" || /^(move|grab|.*-resize)$/.test(ownCursor)) return ["draggable"];
-  // One question settles it for the many elements that have no listener at all.
-  const hears = (/** @type {string} */ kind) => isHeeded && listens(element, kind);
-  const isHeeded = listens(element, "any");
-  if (element.hasAttribute("ondrop") || (hears("drop") && !hears("key"))) return ["droppable"];
+  if (element.hasAttribute("ondrop") || (listens(element, "drop") && !listens(element, "key"))) return ["droppable"];
   const inline =
     element.hasAttribute("onclick") || element.hasAttribute("onmousedown") || element.hasAttribute("ondblclick");
   const focusable = element.getAttribute("tabindex") === "0" && !element.hasAttribute("role");
-  return ownCursor === "pointer" || inline || focusable || hears("click") ? ["clickable"] : [];
+  return ownCursor === "pointer" || inline || focusable || listens(element, "click") ? ["clickable"] : [];
 }
 
 /** @param {Element} pane */
@@ -259,7 +256,9 @@ function walkFrom(root, budget, viewport) {
   return { items: out.add(), cut: walk.size > budget };
 }
 
-const bulk = () => ({ height: rootPane()?.scrollHeight ?? 0, count: document.getElementsByTagName("*").length });
+const elementCount = () => document.getElementsByTagName("*").length;
+export const isSmall = () => elementCount() < 10_000;
+const bulk = () => ({ height: rootPane()?.scrollHeight ?? 0, count: elementCount() });
 /** The page's bulk when it last did not fit. Until it shrinks, there is no use in trying again. @type {ReturnType<typeof bulk> | null} */
 let tooLarge = null;
 

@@ -125,7 +125,7 @@ export function aim({ id, at, press, still, fresh }) {
     if (block === "center") cover = again.cover;
   }
   if (!point) throw coveredBy(target, cover);
-  if (fresh) begin();
+  if (fresh) begin("point");
   // What lands on a frame or on a disabled control fires no event in this document.
   const hit = press && elementAt(point);
   if (hit && !isFrame(hit) && !hit.closest(":disabled, embed, object")) expectPress(accepts);

@@ -81,7 +81,7 @@ export function scroll({ id, x, y, pages }) {
   const pane = choosePane(target, x !== 0 && y === 0);
   const frame = frameIds.get(pane);
   if (frame) return { frame };
-  begin(true);
+  begin("scroll");
   const before = { x: pane.scrollLeft, y: pane.scrollTop };
   const top = y + pages * pane.clientHeight;
   pane.scrollBy({ left: x, top, behavior: "instant" });
@@ -101,7 +101,7 @@ export function scroll({ id, x, y, pages }) {
 export function reveal({ id }) {
   const element = elementOf(id);
   if (!isVisible(element)) throw new Refusal("hidden", "is not visible; open what reveals it");
-  begin(true);
+  begin("scroll");
   element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
   return briefOf(element);
 }

@@ -14,6 +14,8 @@ const REVEALING = /^(visibility|display|height|width|maxHeight|maxWidth|gridTemp
 
 let began = 0;
 let needsFrame = false;
+/** Whether the layout may have changed with no change of content. Frames out of view are never drawn. */
+let mayReflow = window === window.top;
 let downloadAsked = false;
 /** A link to another program, which was not followed. @type {string | null} */
 let withheld = null;
@@ -21,16 +23,17 @@ let withheld = null;
 const changed = new Set();
 const changes = new MutationObserver((records) => {
   for (const { type, target, addedNodes } of records.slice(0, 50)) {
-    for (const node of type === "childList" ? [...addedNodes].slice(0, 10) : [target])
-      if (changed.size < 50) changed.add(node);
+    for (const node of type === "childList" ? [...addedNodes].slice(0, 10) : [target]) changed.add(node);
   }
+  if (changed.size >= 50) changes.disconnect();
 });
 
-/** Starts an action: what follows from here is its doing. @param {boolean} [scrolls] */
-export function begin(scrolls = false) {
+/** Starts an action: what follows from here is its doing. @param {"scroll" | "point" | "edit"} [kind] */
+export function begin(kind = "edit") {
   ask("begin");
   began = performance.now();
-  needsFrame = scrolls && ask("watches-scroll");
+  needsFrame = kind === "scroll" && ask("watches-scroll");
+  mayReflow = kind !== "edit";
   downloadAsked = false;
   withheld = null;
   changed.clear();
@@ -55,8 +58,8 @@ const timeout = (milliseconds) => new Promise((resolve) => setTimeout(resolve, m
 /** A tab in the background draws no frames. */
 export const nextFrame = () => Promise.race([timeout(100), new Promise((resolve) => requestAnimationFrame(resolve))]);
 
-/** The page's observers hear of a scroll only after the next frame, and then together with ours. */
-function intersectionsReported() {
+/** The page's observers hear of a scroll or a new layout only after the next frame, and then together with ours. */
+function observersTold() {
   const reported = new Promise((resolve) => {
     const observer = new IntersectionObserver(() => resolve(observer.disconnect()));
     if (document.documentElement) observer.observe(document.documentElement);
@@ -87,19 +90,31 @@ function causedTransitions() {
   });
 }
 
+function workDone() {
+  return new Promise((resolve) => {
+    hear("idle", resolve, true);
+    ask("watch");
+  });
+}
+
 async function idle() {
-  if (needsFrame) await intersectionsReported();
+  const drawn = needsFrame;
   needsFrame = false;
+  if (drawn) await observersTold();
+  await workDone();
+  if (((mayReflow && !drawn) || changed.size > 0) && ask("watches-layout")) {
+    ask("resume");
+    await observersTold();
+    await workDone();
+  }
+  mayReflow = false;
   for (let pass = 0; pass < 3; pass++) {
-    await new Promise((resolve) => {
-      hear("idle", resolve, true);
-      ask("watch");
-    });
     const transitions = began > 0 ? causedTransitions() : [];
     if (transitions.length === 0) break;
     await Promise.race([timeout(LONGEST_TRANSITION), Promise.allSettled(transitions.map((each) => each.finished))]);
     ask("resume");
     await nextFrame();
+    await workDone();
   }
   return true;
 }

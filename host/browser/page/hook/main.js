@@ -4,7 +4,7 @@
 
 import { begin, resume, round, watch } from "./cause.js";
 import { affirm, channel, on, tell } from "./natives.js";
-import { revealListeners, revealShadowRoots, watchesScroll } from "./reveal.js";
+import { revealListeners, revealObservers, revealShadowRoots, watches } from "./reveal.js";
 import { trackRequests, trackTimers } from "./work.js";
 
 /** @param {string} name @param {() => unknown} reply */
@@ -15,13 +15,15 @@ if (!tell("present")) {
   const sawStart = document.documentElement === null;
   answer("present", () => true);
   answer("saw-start", () => sawStart);
-  answer("watches-scroll", () => watchesScroll);
+  answer("watches-scroll", () => watches.scroll);
+  answer("watches-layout", () => watches.layout);
   answer("begin", () => begin(false));
   answer("resume", resume);
   answer("watch", watch);
   trackTimers();
   trackRequests();
   revealListeners();
+  revealObservers();
   revealShadowRoots();
   begin(true);
   on(window, "load", () => round?.load && resume());

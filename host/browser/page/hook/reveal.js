@@ -15,7 +15,23 @@ const LISTENER_KINDS = {
 };
 
 /** A page that loaded before we came may have listeners that we never saw. */
-export let watchesScroll = document.documentElement !== null;
+const mayBeUnseen = document.documentElement !== null;
+/** What the page would hear of only with the next frame that is drawn. */
+export const watches = { scroll: mayBeUnseen, layout: mayBeUnseen };
+
+const nonce = /** @type {{ get(): string, set(value: string): void }} */ (
+  getOwnPropertyDescriptor(HTMLElement.prototype, "nonce")
+);
+
+/**
+ * A question costs more the deeper its element lies, so only flagged elements are asked. All worlds share
+ * `nonce`, which shows in no markup and means something only on the three kinds of element left out here.
+ * @param {any} target
+ */
+function flag(target) {
+  if (target.namespaceURI !== "http://www.w3.org/1999/xhtml" || /^(script|style|link)$/.test(target.localName)) return;
+  if (!apply(nonce.get, target, [])) apply(nonce.set, target, ["-"]);
+}
 
 /** Makes whatever gets a listener answer the isolated world's question about that kind of listener. */
 export function revealListeners() {
@@ -24,11 +40,11 @@ export function revealListeners() {
   /** @param {EventTarget} target @param {string} kind */
   const mark = (target, kind) => {
     if (kind === "scroll") {
-      watchesScroll = true;
+      watches.scroll = true;
       apply(listen, target, ["scroll", onEcho, { capture: true, passive: true }]);
     } else {
       apply(listen, target, [TOKEN + kind, affirm]);
-      apply(listen, target, [`${TOKEN}any`, affirm]);
+      flag(target);
     }
   };
   for (const [kind, types] of Object.entries(LISTENER_KINDS)) {
@@ -49,14 +65,20 @@ export function revealListeners() {
     if (kind) mark(self ?? window, kind);
     return apply(native, self, args);
   });
-  wrapClass("IntersectionObserver", (create, args) => {
-    watchesScroll = true;
-    wrap(args, "0", (callback, self, given) => {
-      onEcho();
-      return apply(callback, self, given);
+}
+
+export function revealObservers() {
+  for (const name of ["IntersectionObserver", "ResizeObserver"]) {
+    wrapClass(name, (create, args) => {
+      watches.layout = true;
+      watches.scroll ||= name === "IntersectionObserver";
+      wrap(args, "0", (callback, self, given) => {
+        onEcho();
+        return apply(callback, self, given);
+      });
+      return create();
     });
-    return create();
-  });
+  }
 }
 
 export function revealShadowRoots() {

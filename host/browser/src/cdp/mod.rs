@@ -45,6 +45,8 @@ struct Connection {
     /// `None` once the connection is closed.
     waiting: Mutex<Option<HashMap<u64, oneshot::Sender<Answer>>>>,
     next_id: AtomicU64,
+    /// The command whose awaited answer came last, or 0 if an event has come since.
+    last_answered: AtomicU64,
 }
 
 /// The browser itself, or one of its tabs or out-of-process frames.
@@ -93,6 +95,7 @@ impl Channel {
             outgoing,
             waiting: Mutex::new(Some(HashMap::new())),
             next_id: 1.into(),
+            last_answered: 0.into(),
             has_secrets,
         };
         Self { connection: Arc::new(connection), session: None }
@@ -148,12 +151,19 @@ impl Channel {
         self.trace('<', message);
         let Incoming { id, method, session_id, params, error } = serde_json::from_slice(message).ok()?;
         let Some(id) = id else {
+            self.connection.last_answered.store(0, Ordering::Relaxed);
             return Some(Notice { method: method?, params: params?, channel: self.to(session_id) });
         };
         let caller = self.connection.waiting.lock().as_mut()?.remove(&id)?;
+        self.connection.last_answered.store(id, Ordering::Relaxed);
         let refusal = || Error::Refused(error.map(|error| error.message).unwrap_or_default());
         let _ = caller.send(params.map(ToOwned::to_owned).ok_or_else(refusal));
         None
+    }
+
+    /// Whether the browser has told us nothing since it answered this command.
+    pub fn is_last_word(&self, command: u64) -> bool {
+        self.connection.last_answered.load(Ordering::Relaxed) == command
     }
 
     /// Fails every command that waits, and every later one.
@@ -164,7 +174,7 @@ impl Channel {
 
 /// The answer to a command that is on its way.
 pub(crate) struct Reply<T> {
-    id: u64,
+    pub id: u64,
     answer: oneshot::Receiver<Answer>,
     connection: Arc<Connection>,
     response: PhantomData<fn() -> T>,

@@ -1,19 +1,21 @@
 //! Calls into a tab and its documents, none of which can hang.
 
-use super::turn::{Brief, Turn};
-use crate::Result;
-use crate::cdp::{self, Reply};
-use crate::live::{Document, State};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
 use chromiumoxide::Command;
 use chromiumoxide::cdp::browser_protocol::performance::GetMetricsParams;
 use chromiumoxide::cdp::js_protocol::runtime::{CallArgument, CallFunctionOnParams};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
-use std::sync::Arc;
-use std::sync::atomic::Ordering;
-use std::time::Duration;
 use tabwright_registry::Code;
+
+use super::turn::{Brief, Turn};
+use crate::Result;
+use crate::cdp::{self, Reply};
+use crate::live::{Document, State};
 
 /// How long a page may keep us waiting before it counts as frozen.
 pub(super) const UNRESPONSIVE: Duration = Duration::from_secs(8);
@@ -60,6 +62,14 @@ impl Exception {
             self.exception.map(|thrown| thrown.description.unwrap_or_else(|| thrown.value.to_string()));
         thrown.unwrap_or(self.text).chars().take(1000).collect()
     }
+}
+
+/// A call of the page script that is under way.
+pub(super) struct Call<'a> {
+    document: &'a Arc<Document>,
+    /// The element that it is about.
+    id: Option<u32>,
+    pub reply: Reply<Returned>,
 }
 
 /// A function of the page script, to run in one document.
@@ -173,13 +183,28 @@ impl Turn {
     where
         T: DeserializeOwned,
     {
+        self.end_call(self.begin_call(document, name, request)?, patience).await
+    }
+
+    /// Checks the document against the scope, and sends the call.
+    pub fn begin_call<'a>(
+        &self,
+        document: &'a Arc<Document>,
+        name: &str,
+        request: Value,
+    ) -> Result<Call<'a>> {
         {
             let state = self.live.state();
             self.obstacle(&state).map_or(Ok(()), Err)?;
             self.check_document(&state, document)?;
         }
         let id = request["id"].as_u64().or(request["within"].as_u64()).and_then(|id| u32::try_from(id).ok());
-        let returned = self.answer(start_call(document, name, request), Some(document), patience).await?;
+        Ok(Call { document, id, reply: start_call(document, name, request) })
+    }
+
+    pub async fn end_call<T: DeserializeOwned>(&self, call: Call<'_>, patience: Duration) -> Result<T> {
+        let Call { document, id, reply } = call;
+        let returned = self.answer(reply, Some(document), patience).await?;
         if let Some(exception) = returned.exception_details {
             return Err(Code::Browser.because(format!("the page could not be read: {}", exception.message())));
         }

@@ -5,12 +5,12 @@ use serde_json::json;
 use tabwright_registry::{Code, Failure};
 use tokio::time::Instant;
 
+use super::fields::{Field, Kind};
 use super::keyboard::Stroke;
 use super::resolve::Node;
 use super::retry::back_off;
 use super::settle::unless_outcome;
 use super::turn::Turn;
-use super::typing::{Field, Kind};
 use super::{Click, Driver, Effects};
 use crate::{Ability, Result, Target};
 
@@ -131,13 +131,14 @@ impl Turn {
             None => Err(missing(field, options, wanted)),
         });
         let chosen: Vec<u32> = chosen.collect::<Result<_>>()?;
-        // A handler that opens a dialog keeps the call from returning.
-        match self.on::<()>(&field.node, "selectNative", json!({ "chosen": chosen })).await {
+        // A document takes its calls in order, so the second need not wait for the answer to the first.
+        let select = self.on::<()>(&field.node, "selectNative", json!({ "chosen": chosen }));
+        let read = self.quiet_then(&field.node.document, "options", json!({ "id": field.node.id }));
+        let after = match tokio::try_join!(biased; select, read) {
+            // A handler that opens a dialog keeps the call from returning.
             Err(failure) if failure.code == Code::Dialog => return Ok(()),
-            selected => selected?,
-        }
-        let after = self.quiet_then(&field.node.document, "options", json!({ "id": field.node.id }));
-        let after = self.redacted(after.await?.unwrap_or_default());
+            both => self.redacted(both?.1.unwrap_or_default()),
+        };
         // A menu of commands goes back to its first entry, so this is no failure.
         if after.iter().any(|option| chosen.contains(&option.id) && !option.selected) {
             let kept: Vec<&str> =

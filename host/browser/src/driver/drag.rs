@@ -134,14 +134,13 @@ impl<'a> Grip<'a> {
     }
 
     async fn native(&self, r#type: DispatchDragEventType, data: Value) -> Result<()> {
-        self.send(DragEvent { r#type, at: self.at, data }).await
+        self.send(DragEvent { r#type, at: self.at, data }).await?;
+        // Pages follow a drag a frame at a time, and Chromium paces only the mouse's moves so.
+        unless_outcome(self.turn.call::<()>(&self.start.document, "nextFrame", json!({})).await).map(drop)
     }
 
-    /// Pages follow a drag a frame at a time.
     async fn send(&self, event: impl Command) -> Result<()> {
-        let Self { turn, start, .. } = self;
-        turn.deliver(vec![turn.channel.send_for(event)], &start.document).await?;
-        unless_outcome(turn.call::<()>(&start.document, "nextFrame", json!({})).await).map(drop)
+        self.turn.deliver(vec![self.turn.channel.send_for(event)], &self.start.document).await
     }
 
     async fn move_to(&mut self, point: Point) -> Result<()> {

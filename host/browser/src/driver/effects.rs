@@ -1,12 +1,15 @@
 //! What an action led to.
 
-use super::settle::{REACTION_TIME, unless_outcome};
+use std::path::PathBuf;
+
+use chromiumoxide::cdp::browser_protocol::target::CloseTargetParams;
+use tabwright_registry::Code;
+
+use super::follow::REACTION_TIME;
+use super::settle::unless_outcome;
 use super::turn::Turn;
 use crate::live::{Progress, State};
 use crate::{Dialog, Event, Result};
-use chromiumoxide::cdp::browser_protocol::target::CloseTargetParams;
-use std::path::PathBuf;
-use tabwright_registry::Code;
 
 /// What an input or a navigation led to, as far as the scope may see it.
 #[derive(Clone, Debug, Default)]
@@ -70,9 +73,7 @@ impl Turn {
                 .filter(|(_, frame)| self.may_touch(&state, frame).is_ok())
                 .map(|(dialog, _)| dialog);
         }
-        if let Some((_, error)) =
-            tab.load_error.as_ref().filter(|(at, error)| *at >= self.started && error != "net::ERR_ABORTED")
-        {
+        if let Some((_, error)) = tab.load_error.as_ref().filter(|(at, _)| *at >= self.started) {
             effects.notes.push(format!("The page could not be loaded: {error}."));
         }
         drop(state);

@@ -1,13 +1,14 @@
 //! Reading the elements that a target matches.
 
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
 use super::Driver;
 use super::frames::Area;
 use super::turn::Turn;
 use crate::target::Form;
 use crate::{Ability, Result, Target};
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 /// An element that `find` matched.
 #[derive(Clone, Debug, Deserialize)]

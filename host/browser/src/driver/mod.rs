@@ -1,17 +1,21 @@
 //! The primitives. Each takes a [`Turn`] on the active tab, which is where its scope is checked.
 
+mod address;
 mod call;
 mod capture;
 mod choices;
 mod cookies;
-mod diff;
+mod dialog;
 mod drag;
 mod effects;
 mod evaluate;
+mod fields;
 mod find;
+mod follow;
 mod frames;
 mod keyboard;
 mod navigation;
+mod observe;
 mod page_tools;
 mod pickers;
 mod pointer;
@@ -21,12 +25,14 @@ mod retry;
 mod scroll;
 mod settle;
 mod snapshot;
+mod survey;
 mod tabs;
 mod turn;
 mod typing;
 mod upload;
 mod wait;
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
@@ -35,11 +41,11 @@ use tabwright_registry::Code;
 pub use self::capture::{Capture, Captured, Pdf};
 pub use self::choices::Choice;
 pub use self::cookies::Credentials;
-pub use self::diff::{Observation, View};
 pub use self::drag::Dragged;
 pub use self::effects::Effects;
 pub use self::evaluate::Evaluated;
 pub use self::find::{Column, Element, Found, Row};
+pub use self::observe::{Observation, View};
 pub use self::page_tools::PageTool;
 pub use self::pointer::{Button, Click};
 pub use self::read::{Format, Location};
@@ -62,6 +68,10 @@ struct Caller {
     opened: Mutex<Vec<String>>,
     /// The browser in which it raised a fence.
     fenced: Mutex<Weak<Live>>,
+    /// Whether an observation follows its work.
+    is_observed: AtomicBool,
+    /// Whether a wait has brought one along already. Only the first does, as more might all be wasted.
+    has_looked: AtomicBool,
 }
 
 impl Drop for Caller {
@@ -74,7 +84,8 @@ impl Drop for Caller {
 
 impl Driver {
     pub(crate) fn new(browser: Browser, scope: Scope) -> Self {
-        Self(Arc::new(Caller { browser, scope, opened: Mutex::default(), fenced: Mutex::default() }))
+        let (opened, fenced, is_observed, has_looked) = Default::default();
+        Self(Arc::new(Caller { browser, scope, opened, fenced, is_observed, has_looked }))
     }
 
     /// Runs a primitive: checks the ability, finds the tab, fences it, and keeps the deadline.

@@ -1,4 +1,4 @@
-//! Going places, also from a page that is frozen, and answering the dialogs that stand in the way.
+//! Going places, also from a page that is frozen.
 
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -13,6 +13,7 @@ use tabwright_registry::{Code, Failure};
 use tokio::time::{Instant, timeout};
 use url::Url;
 
+use super::address::web_address;
 use super::call::{IMPATIENT, start_call};
 use super::settle::unless_outcome;
 use super::turn::Turn;
@@ -70,30 +71,6 @@ impl Driver {
     /// Loads the page again.
     pub async fn reload(&self) -> Result<Effects> {
         self.run(Ability::Navigate, |turn| turn.travel(0)).await
-    }
-
-    /// Accepts or dismisses the dialog that waits, with `text` as a prompt's answer.
-    pub async fn answer_dialog(&self, accept: bool, text: Option<&str>) -> Result<Effects> {
-        self.run(Ability::Input, |turn| async move {
-            let waiting = turn.live.state().tab(&turn.tab).and_then(|tab| tab.dialog.clone());
-            let (dialog, frame) = waiting.ok_or_else(|| {
-                Code::NotFound.because("no dialog is waiting; an alert is dismissed at once")
-            })?;
-            turn.may_touch(&turn.live.state(), &frame)?;
-            let prompt_text = Some(text.map_or(dialog.default_text.clone(), str::to_owned));
-            turn.channel.send(page::HandleJavaScriptDialogParams { accept, prompt_text }).await?;
-            // The event that says so may come after the answer, and the next dialog right behind it.
-            let is_answered = |state: &mut State| {
-                state.tab(&turn.tab).is_none_or(|tab| tab.dialog_closed.is_some_and(|at| at >= turn.started))
-            };
-            let _ = timeout(IMPATIENT, turn.live.until(|state| is_answered(state).then_some(()))).await;
-            if let Some(document) = turn.frame(&frame).filter(|_| dialog.kind != "beforeunload") {
-                drop(start_call(&document, "resume", json!({})));
-                turn.quiet(&document).await?;
-            }
-            turn.finish(Some(format!("the {} dialog", dialog.kind))).await
-        })
-        .await
     }
 }
 
@@ -237,74 +214,4 @@ fn unreachable(url: &Url, error: &str, status: Option<u16>) -> Failure {
         _ => "the request failed".into(),
     };
     Code::Network.because(format!("{url} could not be loaded ({error}): {cause}"))
-}
-
-/// Reads a URL as a person types it. With `relative`, a bare word is a page beside the current one.
-fn web_address(text: &str, base: Option<&Url>, relative: bool) -> Result<Url> {
-    let text = text.trim();
-    let authority = text.split(['/', '?', '#']).next().unwrap_or_default();
-    let has_port = authority.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
-    let parsed = match (Url::parse(text), base) {
-        (Ok(url), _) if url.has_host() || !has_port => Ok(url),
-        (Err(url::ParseError::RelativeUrlWithoutBase), Some(base))
-            if relative || text.starts_with(['/', '.', '?', '#']) =>
-        {
-            base.join(text)
-        }
-        (Ok(_) | Err(url::ParseError::RelativeUrlWithoutBase), _) if !authority.is_empty() => {
-            Url::parse(&format!("http://{text}")).and_then(|url| match url.host() {
-                Some(url::Host::Domain(name)) if name != "localhost" => {
-                    Url::parse(&format!("https://{text}"))
-                }
-                _ => Ok(url),
-            })
-        }
-        (parsed, _) => parsed,
-    };
-    let url = parsed.map_err(|error| {
-        Code::Invalid.because(format!("{text:?} is not a URL ({error}); write one like https://example.com/"))
-    })?;
-    if matches!(url.scheme(), "http" | "https") || url.as_str() == "about:blank" {
-        return Ok(url);
-    }
-    Err(Code::Denied
-        .because(format!("{}: URLs cannot be opened; only http, https and about:blank can", url.scheme())))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn addresses_are_read_as_people_type_them() {
-        let base = Url::parse("https://shop.example/a/b").unwrap();
-        for (text, relative, expected) in [
-            ("example.com/x", false, "https://example.com/x"),
-            ("localhost:3000", false, "http://localhost:3000/"),
-            ("127.0.0.1:8080/x", false, "http://127.0.0.1:8080/x"),
-            ("/cart", false, "https://shop.example/cart"),
-            ("c.html", true, "https://shop.example/a/c.html"),
-            ("about:blank", false, "about:blank"),
-        ] {
-            assert_eq!(web_address(text, Some(&base), relative).unwrap().as_str(), expected);
-        }
-    }
-
-    #[test]
-    fn only_the_web_is_opened() {
-        for text in [
-            "file:///etc/hosts",
-            "javascript:alert(1)",
-            " JavaScript:x",
-            "data:text/html,x",
-            "chrome://version",
-            "view-source:https://example.com",
-            "about:version",
-        ] {
-            assert_eq!(web_address(text, None, false).unwrap_err().code, Code::Denied, "{text}");
-        }
-        for text in ["", "two words", "http://", "/cart"] {
-            assert_eq!(web_address(text, None, false).unwrap_err().code, Code::Invalid, "{text}");
-        }
-    }
 }

@@ -1,15 +1,22 @@
 //! What changed on the page since the operator last saw it.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
 
+use serde_json::Value;
+use serde_json::value::RawValue;
 use similar::{Algorithm, ChangeTag};
 use tabwright_registry::Code;
 
-use super::snapshot::{BUDGET, Outline, size};
+use super::snapshot::{BUDGET, Outline, ROOM, outline_request, size};
 use super::turn::Turn;
-use super::{Driver, Extent};
+use super::{Caller, Driver, Extent};
 use crate::live::{Baseline, Document};
 use crate::{Ability, Result};
+
+/// A page also changes by its own timers, of which no event tells.
+const LOOK_LIFE: Duration = Duration::from_millis(5);
 
 /// The active tab after an action.
 #[derive(Clone, Debug)]
@@ -38,6 +45,13 @@ pub enum View {
 }
 
 impl Driver {
+    /// Says that [`observe`](Self::observe) will follow this driver's work, which makes it quicker.
+    #[must_use]
+    pub fn observed(self) -> Self {
+        self.0.is_observed.store(!self.0.scope.is_confined(), Ordering::Relaxed);
+        self
+    }
+
     /// Looks at the active tab, and compares it with the last look or snapshot.
     pub async fn observe(&self) -> Result<Observation> {
         self.0.scope.require_operator("observe for the operator")?;
@@ -57,6 +71,23 @@ impl Driver {
 }
 
 impl Turn {
+    /// The observation to bring along from a wait, if that is likely to be the last.
+    pub fn early_look_request(&self, document: &Document, is_load: bool) -> Option<Value> {
+        let Caller { is_observed, has_looked, .. } = &*self.caller;
+        let is_wanted = is_observed.load(Ordering::Relaxed) && document.is_top();
+        (is_wanted && (!has_looked.swap(true, Ordering::Relaxed) || is_load))
+            .then(|| outline_request(None, Extent::Auto, ROOM))
+    }
+
+    /// The observation that a wait brought along, unless anything has happened since.
+    pub fn take_early_look(&self, document: &Arc<Document>) -> Option<Box<RawValue>> {
+        let look = self.live.state().early_look.take()?;
+        let is_current = Arc::ptr_eq(&look.document, document)
+            && self.channel.is_last_word(look.command)
+            && look.at.elapsed() < LOOK_LIFE;
+        is_current.then_some(look.outline)
+    }
+
     async fn look(&self) -> Result<(String, View)> {
         let top = self.surveyed().await?;
         let mut outline = self.glance("observe", &top, None, Extent::Auto).await?;

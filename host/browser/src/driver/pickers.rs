@@ -3,10 +3,10 @@
 use serde_json::json;
 use tabwright_registry::Code;
 
+use super::fields::Field;
 use super::keyboard::Stroke;
 use super::settle::unless_outcome;
 use super::turn::Turn;
-use super::typing::Field;
 use crate::Result;
 
 /// A slider's steps may be uneven, so it is moved in a few runs, each measured.

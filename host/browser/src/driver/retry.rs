@@ -1,10 +1,12 @@
 //! Trying again while a page is not ready.
 
-use super::turn::Turn;
-use crate::Result;
 use std::time::Duration;
+
 use tabwright_registry::Code;
 use tokio::time::Instant;
+
+use super::turn::Turn;
+use crate::Result;
 
 #[derive(Clone, Copy)]
 pub(super) struct Attempt {

@@ -9,18 +9,20 @@ use serde_json::{Value, json};
 use tabwright_registry::Code;
 
 use super::Driver;
+use super::call::start_call;
 use super::frames::{DEEPEST_FRAME, patience_for};
 use super::resolve::Node;
 use super::scroll::OutOfView;
 use super::turn::Turn;
 use crate::live::Document;
-use crate::{Ability, Result, Target};
+use crate::{Ability, Result, Target, cdp};
 
 /// Characters in a snapshot of the page or of its viewport, and in one reply of the whole page.
 pub(super) const BUDGET: usize = 12_000;
 const PAGE_BUDGET: usize = 60_000;
 /// Left free for the line on what is left.
 const TRAILER: usize = 300;
+pub(super) const ROOM: usize = BUDGET - TRAILER;
 /// Longer text goes on in the next line, so that a budget can cut it.
 const LONGEST_LINE: usize = 2_000;
 
@@ -110,16 +112,15 @@ impl Turn {
         within: Option<&Node>,
         extent: Extent,
     ) -> Result<Outline> {
-        let room = BUDGET - TRAILER;
         let (document, id) = within.map_or((top, None), |node| (&node.document, Some(node.id)));
-        let mut outline = self.outline(call, document, id, extent, room, 0).await?;
+        let mut outline = self.outline(call, document, id, extent, ROOM, 0).await?;
         // The page script counts too little, and knows nothing of other frames.
-        if !outline.facts.partial && fitting(&outline.lines, room) < outline.lines.len() {
-            outline = self.outline(call, document, id, Extent::Viewport, room, 0).await?;
+        if !outline.facts.partial && fitting(&outline.lines, ROOM) < outline.lines.len() {
+            outline = self.outline(call, document, id, Extent::Viewport, ROOM, 0).await?;
         }
         let Outline { lines, facts } = &mut outline;
-        let is_cut = facts.cut || fitting(lines, room) < lines.len();
-        lines.truncate(fitting(lines, room));
+        let is_cut = facts.cut || fitting(lines, ROOM) < lines.len();
+        lines.truncate(fitting(lines, ROOM));
         let OutOfView { above, below, .. } = facts.scroll;
         if facts.partial {
             let part = if is_cut { "the start of the viewport" } else { "the viewport" };
@@ -166,9 +167,19 @@ impl Turn {
         nesting: usize,
     ) -> BoxFuture<'a, Result<Outline>> {
         async move {
-            let request = json!({ "within": within, "extent": extent, "budget": budget });
-            let Outlined { lines: own, mut facts } =
-                self.call_within(patience_for(document), document, call, request).await?;
+            let Outlined { lines: own, mut facts } = match self.take_early_look(document) {
+                Some(look) if call == "observe" => {
+                    let look: Outlined = cdp::parse(look.get()).map_err(cdp::Error::from)?;
+                    if look.facts.partial {
+                        drop(start_call(document, "forgetChanges", json!({})));
+                    }
+                    look
+                }
+                _ => {
+                    let request = outline_request(within, extent, budget);
+                    self.call_within(patience_for(document), document, call, request).await?
+                }
+            };
             let extent = if facts.partial { Extent::Viewport } else { Extent::Page };
             let frames: Vec<_> = own
                 .iter()
@@ -239,6 +250,10 @@ impl Turn {
         lines.push(if rest.is_empty() { head } else { format!("{head}: {rest}") });
         lines
     }
+}
+
+pub(super) fn outline_request(within: Option<u32>, extent: Extent, budget: usize) -> Value {
+    json!({ "within": within, "extent": extent, "budget": budget })
 }
 
 pub(super) fn size(lines: &[String]) -> usize {

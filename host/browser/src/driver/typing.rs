@@ -1,14 +1,15 @@
-//! Putting a value into a field, and checking that it took.
+//! Typing into a field, and checking that it took.
 
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 use tabwright_registry::{Code, Secrets, Sink};
 
+use super::fields::{Field, Kind};
 use super::keyboard::Stroke;
 use super::resolve::Node;
 use super::settle::unless_outcome;
-use super::turn::{Brief, Turn};
-use super::{Choice, Click, Driver, Effects};
+use super::turn::Turn;
+use super::{Driver, Effects};
 use crate::keys::Chord;
 use crate::{Ability, Result, Target};
 
@@ -30,47 +31,8 @@ impl Default for Fill {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Kind {
-    Text,
-    Picker,
-    Slider,
-    Select,
-    Menu,
-    Toggle,
-    File,
-    Other,
-}
-
-#[derive(Deserialize)]
-pub(super) struct Traits {
-    subject: Brief,
-    pub kind: Kind,
-    checked: bool,
-    password: bool,
-    /// A text field that only shows what was chosen from its list.
-    pub choices_only: bool,
-    pub multiple: bool,
-    pub disabled: bool,
-    /// Whether it has a `datalist`.
-    pub suggests: bool,
-    /// Whether a click on it may be taken to do no more than open a list.
-    pub opens: bool,
-    /// Where they were asked for.
-    pub options: Vec<Choice>,
-    prepared: Option<Prepared>,
-}
-
-/// The field that a target stands for.
-pub(super) struct Field {
-    pub node: Node,
-    pub name: String,
-    pub traits: Traits,
-}
-
 /// How a value gets into a field.
-enum Way {
+pub(super) enum Way {
     Type(String, Prepared),
     /// It is set, and these keys tell the page.
     Nudge(Vec<String>),
@@ -80,7 +42,7 @@ enum Way {
 }
 
 #[derive(Deserialize)]
-struct Prepared {
+pub(super) struct Prepared {
     id: u32,
     stepwise: bool,
     /// What to say if the text, which is over the field's limit, does get cut.
@@ -134,93 +96,16 @@ impl Driver {
         })
         .await
     }
-
-    /// Sets any kind of field: text is typed, options are chosen, and a checkbox takes `true` or `false`.
-    pub async fn set_value(&self, target: &Target, values: &[String]) -> Result<Effects> {
-        self.run(Ability::Input, |turn| async move {
-            let (field, way) = match values {
-                [value] => turn.approach(target, value, true, true).await?,
-                _ => (turn.reread(Some(target), || turn.field(target)).await?, Way::Other),
-            };
-            let name = match (field.traits.kind, &way, values) {
-                (Kind::Select | Kind::Menu | Kind::Text, Way::Other, _) => {
-                    turn.select(target, values).await?
-                }
-                (Kind::Toggle, _, [value]) => turn.set_checked(target, truth(value, &field)?).await?,
-                (_, _, [value]) => turn.put(field, way, value, true).await?.name,
-                _ => {
-                    return Err(Code::Invalid.because(format!(
-                        "{} takes one value, not {}",
-                        field.name,
-                        values.len()
-                    )));
-                }
-            };
-            turn.finish(Some(name)).await
-        })
-        .await
-    }
-
-    /// Clicks a checkbox, a radio button or a switch, unless it is as wanted already.
-    pub async fn set_checked(&self, target: &Target, checked: bool) -> Result<Effects> {
-        self.run(Ability::Input, |turn| async move {
-            let name = turn.set_checked(target, checked).await?;
-            turn.finish(Some(name)).await
-        })
-        .await
-    }
-}
-
-fn truth(value: &str, field: &Field) -> Result<bool> {
-    match value.trim().to_lowercase().as_str() {
-        "true" | "yes" | "on" | "checked" | "1" => Ok(true),
-        "false" | "no" | "off" | "unchecked" | "0" | "" => Ok(false),
-        _ => Err(Code::Invalid.because(format!("{} takes true or false", field.name))),
-    }
 }
 
 impl Turn {
-    pub async fn field(&self, target: &Target) -> Result<Field> {
-        self.inspect(target, json!({})).await
-    }
-
-    /// `extras` asks the page script to list the field's options, or to get it ready for typing.
-    pub async fn inspect(&self, target: &Target, extras: Value) -> Result<Field> {
-        let node = self.resolve(target).await?;
-        let traits: Traits = self.on(&node, "inspect", extras).await?;
-        Ok(Field {
-            name: self.describe(&node.document, &traits.subject),
-            node: node.other(traits.subject.id),
-            traits,
-        })
-    }
-
-    async fn set_checked(&self, target: &Target, checked: bool) -> Result<String> {
-        let Field { node, name, traits } = self.reread(Some(target), || self.field(target)).await?;
-        if traits.kind != Kind::Toggle {
-            return Err(
-                Code::Rejected.because(format!("{name} is not a checkbox, a radio button or a switch"))
-            );
-        }
-        if traits.checked != checked {
-            let target = self.target_of(&node);
-            self.click(&target, &Click::default()).await?;
-            if unless_outcome(self.field(&target).await)?.is_some_and(|after| after.traits.checked != checked)
-            {
-                let state = if checked { "unchecked" } else { "checked" };
-                return Err(Code::Rejected.because(format!("{name} was clicked, but stays {state}")));
-            }
-        }
-        Ok(name)
-    }
-
     pub async fn fill(&self, target: &Target, written: &str, clear: bool) -> Result<Field> {
         let (field, way) = self.approach(target, written, clear, false).await?;
         self.put(field, way, written, clear).await
     }
 
     /// Waits for a field and gets it ready. With `may_choose`, a read-only text field counts as a dropdown.
-    async fn approach(
+    pub async fn approach(
         &self,
         target: &Target,
         written: &str,
@@ -252,7 +137,7 @@ impl Turn {
         self.retry(|code| target.may_yet_work(code), get_ready).await
     }
 
-    async fn put(&self, field: Field, way: Way, written: &str, clear: bool) -> Result<Field> {
+    pub async fn put(&self, field: Field, way: Way, written: &str, clear: bool) -> Result<Field> {
         match way {
             Way::Type(text, prepared) => {
                 let node = field.node.other(prepared.id);

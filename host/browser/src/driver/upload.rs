@@ -8,8 +8,8 @@ use serde_json::json;
 use tabwright_registry::Code;
 
 use super::call::{Returned, UNRESPONSIVE, function};
+use super::fields::Kind;
 use super::turn::Turn;
-use super::typing::Kind;
 use super::{Click, Driver, Effects};
 use crate::{Ability, Result, Target};
 

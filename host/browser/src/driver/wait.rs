@@ -1,14 +1,16 @@
 //! Waiting for a page to show something.
 
+use std::time::Duration;
+
+use serde_json::json;
+use tabwright_registry::Code;
+use tokio::time::Instant;
+
 use super::Driver;
 use super::retry::back_off;
 use super::turn::Turn;
 use crate::target::Form;
 use crate::{Ability, Condition, Result, Target};
-use serde_json::json;
-use std::time::Duration;
-use tabwright_registry::Code;
-use tokio::time::Instant;
 
 impl Driver {
     /// Waits for any of the conditions, and returns the index of the first that holds.

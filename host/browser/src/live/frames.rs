@@ -298,7 +298,8 @@ fn on_request_end(state: &mut State, channel: &Channel, event: Fields) -> Option
     if event.error_text == "net::ERR_ABORTED" {
         state.end_navigation(&frame, |_| true);
         state.frames.get_mut(&frame)?.aborted = Some(Instant::now());
+    } else {
+        state.tab_mut(&frame)?.load_error = Some((Instant::now(), event.error_text));
     }
-    state.tab_mut(&frame)?.load_error = Some((Instant::now(), event.error_text));
     Some(())
 }

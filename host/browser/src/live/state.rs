@@ -3,6 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
+use serde_json::value::RawValue;
 use tabwright_registry::Failure;
 use tokio::time::Instant;
 use url::Url;
@@ -27,6 +28,7 @@ pub(crate) struct State {
     /// Whether requests pass through us.
     pub intercepting: bool,
     pub baseline: Option<Baseline>,
+    pub early_look: Option<EarlyLook>,
 }
 
 pub(crate) struct Tab {
@@ -120,6 +122,15 @@ pub(crate) struct Baseline {
     pub lines: Vec<String>,
     /// Where the page was scrolled to, if the snapshot showed only the viewport.
     pub window: Option<i64>,
+}
+
+/// An observation that came with the end of a wait, and so cost no round trip of its own.
+pub(crate) struct EarlyLook {
+    pub document: Arc<Document>,
+    /// The command that brought it, and when.
+    pub command: u64,
+    pub at: Instant,
+    pub outline: Box<RawValue>,
 }
 
 impl State {

@@ -120,8 +120,9 @@ impl<'a> Turn<'a> {
         }
         let limit = spec.timeout.unwrap_or_else(|| self.session.host().config().timeouts.step()).min(FOREVER);
         let deadline = Instant::now() + limit;
+        let driver = browser.scoped(Scope::operator(limit));
         let context = Context {
-            browser: browser.scoped(Scope::operator(limit)),
+            browser: if spec.read_only { driver } else { driver.observed() },
             deadline,
             session: self.session.clone(),
             on_progress: self.on_progress.clone(),
