@@ -1,5 +1,7 @@
 """A download is one file in the workspace, named in the result. An upload works from the button."""
 
+import os
+
 import pytest
 
 from tests.pages.parts import attachment, frame
@@ -76,7 +78,18 @@ def test_a_broken_download_is_reported_and_not_attached(host, server, visit):
     visit(DOWNLOADS["link"])
     result = host.attempt("click", target="text=Export")
     assert "attachments" not in result
-    assert "error" in result or result.events("download_failed")
+    assert result.events("download_failed")
+    assert "the connection broke" in result["extracted_content"]
+
+
+def test_what_a_killed_host_left_of_a_download_is_swept(start_host, tmp_path):
+    incoming = tmp_path / "files" / ".incoming"
+    incoming.mkdir(parents=True)
+    for name in ("abandoned.crdownload", "running.crdownload"):
+        (incoming / name).write_text("half")
+    os.utime(incoming / "abandoned.crdownload", (0, 0))
+    start_host("--workspace", tmp_path / "files").do("navigate", url="about:blank")
+    assert [file.name for file in incoming.iterdir()] == ["running.crdownload"]
 
 
 REPORT = "<script>const report = async file => note([file.name, await file.text()])</script>"

@@ -11,6 +11,10 @@ use super::turn::Turn;
 use crate::live::{Progress, State};
 use crate::{Dialog, Event, Result};
 
+/// The browser does not say which.
+pub(super) const BROKEN_DOWNLOAD: &str =
+    "the connection broke, or the workspace is full or cannot be written";
+
 /// What an input or a navigation led to, as far as the scope may see it.
 #[derive(Clone, Debug, Default)]
 pub struct Effects {
@@ -57,7 +61,9 @@ impl Turn {
                 Progress::Running => {
                     effects.notes.push(format!("The download of {} is still running.", download.url))
                 }
-                Progress::Failed => {}
+                Progress::Failed => {
+                    effects.notes.push(format!("The download of {} failed: {BROKEN_DOWNLOAD}.", download.url))
+                }
             }
         }
         let Some(tab) = state.tab(&self.tab).or(state.active_tab()) else { return Ok(effects) };

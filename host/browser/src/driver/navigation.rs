@@ -15,10 +15,11 @@ use url::Url;
 
 use super::address::web_address;
 use super::call::{IMPATIENT, start_call};
+use super::effects::BROKEN_DOWNLOAD;
 use super::settle::unless_outcome;
 use super::turn::Turn;
 use super::{Driver, Effects};
-use crate::live::{Navigation, State};
+use crate::live::{Download, Navigation, Progress, State};
 use crate::{Ability, Result};
 
 /// A page that is about to be left gets this long to show that it is only busy.
@@ -90,6 +91,10 @@ impl Turn {
                 return Ok(None);
             }
             effects.opened_tab = new_tab.then(|| tab.id.clone()).or(effects.opened_tab);
+        }
+        let broke = |download: &Download| download.began >= started && download.progress == Progress::Failed;
+        if !effects.navigated && effects.downloads.is_empty() && live.state().downloads.iter().any(broke) {
+            return Err(Code::Network.because(format!("the download failed: {BROKEN_DOWNLOAD}")));
         }
         match error {
             Some(error) if effects.downloads.is_empty() => Err(unreachable(url, &error, effects.status)),

@@ -19,6 +19,8 @@ use crate::{Event, Result};
 const INCOMING: &str = ".incoming";
 /// Longer than any primitive that could still ask about it.
 const REMEMBERED: Duration = Duration::from_secs(600);
+/// Another host may be downloading into the same folder, but not with a pause this long.
+const ABANDONED: Duration = Duration::from_secs(3600);
 
 pub(crate) struct Download {
     guid: String,
@@ -58,6 +60,7 @@ impl Live {
         let folder = self.session.options.downloads.as_deref().map(std::path::absolute).transpose();
         let folder =
             folder.map_err(|error| Code::Io.because(format!("cannot find the downloads folder: {error}")))?;
+        folder.as_deref().inspect(|folder| sweep(&folder.join(INCOMING)));
         let behavior = match folder {
             Some(_) => SetDownloadBehaviorBehavior::AllowAndName,
             None => SetDownloadBehaviorBehavior::Deny,
@@ -126,6 +129,16 @@ impl Live {
         }
         // This fails, rightly, while another host has a download in it.
         let _ = fs::remove_dir(incoming);
+    }
+}
+
+/// Removes the partial downloads of hosts that were killed.
+fn sweep(incoming: &Path) {
+    for entry in fs::read_dir(incoming).into_iter().flatten().flatten() {
+        let written = entry.metadata().and_then(|file| file.modified());
+        if written.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > ABANDONED)) {
+            let _ = fs::remove_file(entry.path());
+        }
     }
 }
 

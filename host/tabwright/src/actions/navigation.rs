@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::{Condition, Event};
+use tabwright_browser::Condition;
 use tabwright_registry::{ActionResult, Code, quoted, shortened};
 
 use super::{Element, Outcome, report};
@@ -37,19 +37,7 @@ struct Navigate {
 }
 
 async fn navigate(context: Context, Navigate { url, new_tab }: Navigate) -> Outcome {
-    let mut events = context.unscoped().subscribe();
     let effects = context.browser.open(&url, new_tab).await?;
-    // A URL that is a download leaves the tab where it was.
-    let mut heard = std::iter::from_fn(|| events.try_recv().ok());
-    if !effects.navigated
-        && effects.downloads.is_empty()
-        && heard.any(|it| matches!(it, Event::DownloadFailed { .. }))
-    {
-        let folder = context.workspace().root().display();
-        return Err(Code::Network.because(format!(
-            "the download failed: the connection broke, or {folder} is full or cannot be written"
-        )));
-    }
     let verb = if effects.downloads.is_empty() { "Opened" } else { "Downloaded" };
     report(format!("{verb} {}", shortened(&url, 200)), effects)
 }
