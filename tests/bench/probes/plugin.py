@@ -1,4 +1,4 @@
-from tabwright_plugin import Plugin
+from tabwright_plugin import Plugin, page
 
 plugin = Plugin("pythonprobe", permissions=["origin:current", "read"])
 
@@ -7,3 +7,9 @@ plugin = Plugin("pythonprobe", permissions=["origin:current", "read"])
 def nothing() -> str:
     """Does nothing."""
     return "ok"
+
+
+@plugin.action(read_only=True)
+def rows() -> str:
+    """Reads three cells of each table row, and returns the number of rows."""
+    return f"{len(page.rows('tr', ['td:nth-child(1)', 'a', 'span']))} rows"

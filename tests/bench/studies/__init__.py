@@ -20,5 +20,4 @@ WIDE: dict[str, Study] = {
     "wide-pages": wide.pages,
     "wide-interfaces": wide.interfaces,
     "wide-library": wide.library,
-    "wide-languages": plugins.languages,
 }

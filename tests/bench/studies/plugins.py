@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
-from tests.support import BINARY, ROOT, Server, environment
+from tests.support import BINARY, Server, environment
 
 from .. import pages
 from ..lab import Lab, run
@@ -20,34 +20,31 @@ PROBES = Path(__file__).parent.parent / "probes"
 RUST_NAME = "rustprobe000"
 
 # By language: the plugin's name, the source that the probe replaces in the template, and the target in ms.
-LANGUAGES = {
+LANGUAGES: dict[str, tuple[str, str, float | None]] = {
     "rust": (RUST_NAME, "src/lib.rs", 0.1),
     "js": ("jsprobe", "plugin.js", 0.5),
     "python": ("pythonprobe", "plugin.py", 2.0),
+    "go": ("goprobe", "main.go", None),
+    "c": ("cprobe", "plugin.c", None),
 }
 
 # A call is short beside the noise of a pipe, so it takes more samples than a step.
 MORE_SAMPLES = 40
 
 
-def build(lab: Lab, language: str, name: str, source: str | None = None) -> Path:
-    """The language's template, with a probe in place of its `source`."""
-    probe = PROBES / Path(source).name if source else None
+def probe(lab: Lab, language: str) -> Path:
+    """The language's template, with our source in place of its own."""
+    name, source, _ = LANGUAGES[language]
+    ours = PROBES / Path(source).name
 
     def make(folder: Path) -> None:
         shutil.rmtree(folder / name, ignore_errors=True)
         run(BINARY, "plugin", "new", name, "--lang", language, cwd=folder)
-        if probe and source:
-            shutil.copy(probe, folder / name / source)
+        shutil.copy(ours, folder / name / source)
         run(BINARY, "plugin", "build", name, cwd=folder)
 
-    contract = "".join(file.read_text() for file in sorted(ROOT.glob("wit/*.wit")))
-    return lab.once(name, contract + (probe.read_text() if probe else ""), make) / name / f"{name}.wasm"
-
-
-def probe(lab: Lab, language: str) -> Path:
-    name, source, _ = LANGUAGES[language]
-    return build(lab, language, name, source)
+    # The SDKs are in the binary.
+    return lab.once(name, f"{BINARY.stat().st_mtime} {ours.read_text()}", make) / name / f"{name}.wasm"
 
 
 @contextmanager
@@ -95,30 +92,25 @@ def call(lab: Lab, new_cell: NewCell) -> str:
     return table(header, [["built-in (`console`, empty)", figure(base), "", ""], *rows])
 
 
-def languages(lab: Lab, new_cell: NewCell) -> str:
-    names = {language: f"hello{language}" for language in ("rust", "js", "python", "go", "c")}
-    files = [build(lab, language, name) for language, name in names.items()]
-    with Server() as server, loaded(lab, files, server.page(pages.SMALL)) as tool:
-        calls = {language: partial(tool.client.call, f"{name}_title") for language, name in names.items()}
-        cells = race(calls, partial(many, new_cell), shows="Orders")
-    return table(["Each language's template, ms", *cells], [["Read the title", *map(figure, cells.values())]])
-
-
 def rows(lab: Lab, new_cell: NewCell) -> str:
     script = """[...document.querySelectorAll("tr")].map(row =>
         ["td:nth-child(1)", "a", "span"].map(cell => row.querySelector(cell).innerText))"""
-    with Server() as server, closing(Floor(lab)) as floor:
-        url = server.page(pages.orders(100_000))
+    columns = []
+    files = [probe(lab, language) for language in LANGUAGES]
+    with Server() as server, closing(Floor(lab)) as floor, loaded(lab, files, "about:blank") as tool:
         floor.start()
-        floor.navigate(url)
-        with loaded(lab, [probe(lab, "rust")], url) as tool:
-            calls: dict[str, Callable[[], str]] = {
-                "plugin": partial(tool.client.call, f"{RUST_NAME}_rows"),
-                "bare": lambda: f"{len(floor.evaluate(script))} rows",
-            }
-            plugin, bare = race(calls, new_cell, shows="10000 rows", pause=0.05).values()
-    header = ["ms", "Rust plugin", "Bare `Runtime.evaluate`", "Ours / bare", "Target"]
-    return table(header, [["Read 10,000 rows", figure(plugin), figure(bare), ratio(plugin.median, bare.median), "2x"]])
+        calls: dict[str, Callable[[], str]] = {"bare `Runtime.evaluate`": lambda: f"{len(floor.evaluate(script))} rows"}
+        calls |= {language: partial(tool.client.call, f"{name}_rows") for language, (name, *_) in LANGUAGES.items()}
+        for count in (10, 1000, 10_000):
+            url = server.page(pages.orders(10 * count))
+            floor.navigate(url)
+            tool.navigate(url)
+            columns.append(race(calls, new_cell, shows=f"{count} rows", pause=0.05))
+    bare = next(iter(columns[-1].values())).median
+    lines = [
+        [name, *(figure(cells[name]) for cells in columns), ratio(columns[-1][name].median, bare)] for name in calls
+    ]
+    return table(["Reading rows, ms", "10", "1,000", "10,000", "Of bare, at 10,000 (target 2x)"], lines)
 
 
 def start(lab: Lab, new_cell: NewCell) -> str:

@@ -67,7 +67,8 @@ def the_rest(url: str, turn: int) -> Script:
     yield "`find_actions`", "find_actions", {"query": "table"}
 
 
-def files() -> Script:
+def not_over_mcp() -> Script:
+    yield "`done`", "done", {"text": "Filed"}
     yield "`write_file`", "write_file", {"file_name": "notes.md", "content": "draft"}
     yield "`replace_file`", "replace_file", {"file_name": "notes.md", "old_str": "draft", "new_str": "final"}
     yield "`read_file`", "read_file", {"file_name": "notes.md"}
@@ -133,8 +134,8 @@ def pages(lab: Lab, new_cell: NewCell) -> str:
 def through(lab: Lab, new_cell: NewCell, doors: Mapping[str, Callable[[Lab], AbstractContextManager[ways.Act]]]) -> str:
     def more(turn: int) -> Script:
         yield from the_rest(url, turn)
-        # MCP clients have file tools of their own.
-        yield from () if "MCP" in title else files()
+        # MCP clients have file tools of their own, and end their own runs.
+        yield from () if "MCP" in title else not_over_mcp()
 
     columns = {}
     with Server() as server:
