@@ -11,6 +11,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 use tabwright_registry::Code;
+use tokio::time::{sleep, timeout};
 
 use super::turn::{Brief, Turn};
 use crate::Result;
@@ -22,6 +23,7 @@ pub(super) const UNRESPONSIVE: Duration = Duration::from_secs(8);
 
 /// How much longer it gets if no script is to blame. Half a million elements take that long to lay out.
 const LONGEST_LAYOUT: Duration = Duration::from_secs(20);
+const PROBE_TIME: Duration = Duration::from_millis(300);
 /// How long we wait for what a read can do without, such as a frame.
 pub(super) const IMPATIENT: Duration = Duration::from_millis(1500);
 
@@ -110,13 +112,13 @@ impl Turn {
         };
         let outwait = async {
             let gone = self.until(end, |state| is_gone(state).then_some(())).await?;
-            match document.filter(|document| {
-                gone.is_none() && !is_stalled && patience >= UNRESPONSIVE && document.is_top()
-            }) {
-                Some(document) if self.is_laying_out(document).await => {
-                    self.until(self.after(LONGEST_LAYOUT), |state| is_gone(state).then_some(())).await
-                }
-                _ => Ok(gone),
+            let may_be_large = gone.is_none() && !is_stalled && patience >= UNRESPONSIVE;
+            match document.filter(|document| may_be_large && document.is_top()) {
+                Some(document) => tokio::select! {
+                    gone = self.until(self.after(LONGEST_LAYOUT), |state| is_gone(state).then_some(())) => gone,
+                    () = self.script_is_to_blame(document) => Ok(None),
+                },
+                None => Ok(gone),
             }
         };
         tokio::select! {
@@ -137,7 +139,7 @@ impl Turn {
         if let Some(document) = document.filter(|_| !is_stalled).cloned() {
             document.stalled.store(true, Ordering::Relaxed);
             tokio::spawn(async move {
-                let _ = tokio::time::timeout(Duration::from_secs(600), reply).await;
+                let _ = timeout(Duration::from_secs(600), reply).await;
                 document.stalled.store(false, Ordering::Relaxed);
             });
         }
@@ -146,13 +148,15 @@ impl Turn {
         ))
     }
 
-    /// Tells a busy browser from an endless script: this command interrupts JavaScript, and nothing else.
-    async fn is_laying_out(&self, document: &Document) -> bool {
-        if self.live.state().is_leaving(&self.tab) {
-            return false;
+    /// Stays pending while the browser itself is busy: this command interrupts JavaScript, and nothing else.
+    /// One prompt answer may have come in the gap between a layout and a paint, so it takes three.
+    async fn script_is_to_blame(&self, document: &Document) {
+        let mut prompt_answers = 0;
+        while prompt_answers < 3 && !self.live.state().is_leaving(&self.tab) {
+            let probe = document.channel().send_for::<IgnoredAny, _>(GetMetricsParams::default());
+            let (answer, ()) = tokio::join!(timeout(PROBE_TIME, probe), sleep(PROBE_TIME));
+            prompt_answers = if answer.is_ok() { prompt_answers + 1 } else { 0 };
         }
-        let probe = document.channel().send_for::<IgnoredAny, _>(GetMetricsParams::default());
-        tokio::time::timeout_at(self.after(IMPATIENT), probe).await.is_err()
     }
 
     /// Sends a command to the tab.
