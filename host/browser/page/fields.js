@@ -12,6 +12,7 @@ import {
   squash,
 } from "./aria.js";
 import { ask, isHeard } from "./channel.js";
+import { expectText } from "./guard.js";
 import { PICKERS } from "./pickers.js";
 import { elementOf, idOf, Refusal } from "./refs.js";
 import { isPassword, isSecret, markSecret } from "./secrets.js";
@@ -129,9 +130,11 @@ export function prepare({ id, text, clear, secret }) {
   }
   // Masks and split codes work a character at a time, and they are all about digits.
   const stepwise = keys || overflows || (input && /^[^a-z]*\d[^a-z]*$/.test(text));
+  expectText();
   return {
     id: idOf(field),
     stepwise,
+    at_once: !stepwise && isBox(field) && text !== "" && ask("present"),
     too_long: overflows ? tooLong : null,
     filled: content.trim() !== "" || (isBox(field) && content !== ""),
     editor: !isBox(field),

@@ -17,6 +17,9 @@ let outcome = "unseen";
 let pressed = null;
 let shielded = false;
 let dragging = false;
+let onText = () => {};
+/** Resolves as the text that was last expected arrives. @type {Promise<true> | null} */
+export let textArrival = null;
 
 /** @param {Event} event */
 function stop(event) {
@@ -50,6 +53,7 @@ function onEvent(event) {
     // Cancelling `dragover` is how a page accepts a drop.
     return /^drag(over|enter)/.test(event.type) ? event.stopImmediatePropagation() : stop(event);
   }
+  if (event.type === "beforeinput") onText();
   // Dragging a selection would carry a password into a field that can be read.
   const source = dragging && event.type === "dragstart" && focusedElement();
   if (source && isSecret(source)) stop(event);
@@ -74,6 +78,13 @@ export function expectPress(test) {
   accepts = test;
   // Where scripts are off, no listener runs, not even ours.
   outcome = ask("present") ? "unseen" : "hit";
+}
+
+export function expectText() {
+  installGuard();
+  textArrival = new Promise((resolve) => {
+    onText = () => resolve(true);
+  });
 }
 
 /** Where the expected press landed, if one was expected. */

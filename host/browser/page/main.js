@@ -16,7 +16,7 @@ import { find, rows } from "./read.js";
 import { elementOf, isLive, Refusal, scopeOf } from "./refs.js";
 import { extentOf, reveal, rootPane, scroll } from "./scroll.js";
 import { watchPasswords } from "./secrets.js";
-import { begin, changesOutOfView, forgetChanges, nextFrame, settle, watchNavigations } from "./settle.js";
+import { begin, changesOutOfView, forgetChanges, nextFrame, settle, textArrives, watchNavigations } from "./settle.js";
 import { callPageTool, pageTools } from "./tools.js";
 import { expectShadows, frameIds, rootsUnder, shadowRoots, surfacesOf } from "./tree.js";
 
@@ -70,6 +70,7 @@ const calls = {
     };
   },
   async settle({ next, look, ...request }) {
+    if (next?.request.on_arrival && !(await textArrives())) return { settled: true, download: false };
     const settled = await settle(request);
     const isGone = typeof next?.request.id === "number" && !isLive(next.request.id);
     const read = next && !isGone ? calls[next.name]?.(next.request) : null;

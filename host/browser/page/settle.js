@@ -2,7 +2,7 @@
 
 import { clip, squash } from "./aria.js";
 import { ask, hear, listens } from "./channel.js";
-import { verdict } from "./guard.js";
+import { textArrival, verdict } from "./guard.js";
 import { textOf } from "./text.js";
 import { isVisible } from "./tree.js";
 
@@ -57,6 +57,9 @@ const timeout = (milliseconds) => new Promise((resolve) => setTimeout(resolve, m
 
 /** A tab in the background draws no frames. */
 export const nextFrame = () => Promise.race([timeout(100), new Promise((resolve) => requestAnimationFrame(resolve))]);
+
+/** Text takes another way through the browser than calls do. */
+export const textArrives = () => Promise.race([timeout(100), textArrival]);
 
 /** The page's observers hear of a scroll or a new layout only after the next frame, and then together with ours. */
 function observersTold() {

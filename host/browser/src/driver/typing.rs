@@ -47,6 +47,8 @@ pub(super) struct Prepared {
     stepwise: bool,
     /// What to say if the text, which is over the field's limit, does get cut.
     too_long: Option<String>,
+    /// Whether the text goes in with one event, whose arrival the page script can wait for.
+    at_once: bool,
     filled: bool,
     editor: bool,
 }
@@ -141,9 +143,10 @@ impl Turn {
         match way {
             Way::Type(text, prepared) => {
                 let node = field.node.other(prepared.id);
-                self.type_into(&node, &text, &prepared, clear, !Secrets::names_in(written).is_empty())
-                    .await?;
-                self.verify(&node, &field.name, &text, &prepared, clear).await?;
+                let is_secret = !Secrets::names_in(written).is_empty();
+                if let Some(read) = self.type_and_read(&node, &text, &prepared, clear, is_secret).await? {
+                    self.judge(&node, &field.name, &prepared, read).await?;
+                }
             }
             Way::Nudge(keys) => self.nudge(&field, &keys, written).await?,
             Way::Slide => self.slide(&field, written).await?,
@@ -202,17 +205,30 @@ impl Turn {
         Ok(())
     }
 
-    async fn verify(
+    /// Returns what the field then holds, if that is not the text.
+    async fn type_and_read(
         &self,
         node: &Node,
-        name: &str,
         text: &str,
         prepared: &Prepared,
         clear: bool,
-    ) -> Result<()> {
-        let request = json!({ "id": node.id, "text": text, "clear": clear });
-        let read: Option<ReadBack> = self.quiet_then(&node.document, "readBack", request).await?;
-        let Some(read) = read.filter(|read| !read.same) else { return Ok(()) };
+        is_secret: bool,
+    ) -> Result<Option<ReadBack>> {
+        let read_back = |on_arrival: bool| {
+            let request = json!({ "id": node.id, "text": text, "clear": clear, "on_arrival": on_arrival });
+            self.quiet_then::<ReadBack>(&node.document, "readBack", request)
+        };
+        // Asked ahead, the page answers a round trip sooner, or with nothing if the text is late.
+        let ahead = async { if prepared.at_once { read_back(true).await } else { Ok(None) } };
+        let read = match tokio::try_join!(biased; self.type_into(node, text, prepared, clear, is_secret), ahead)?
+        {
+            ((), None) => read_back(false).await?,
+            ((), read) => read,
+        };
+        Ok(read.filter(|read| !read.same))
+    }
+
+    async fn judge(&self, node: &Node, name: &str, prepared: &Prepared, read: ReadBack) -> Result<()> {
         let refusal = match &prepared.too_long {
             _ if !read.focused => None,
             Some(too_long) if read.cut => Some(too_long.as_str()),
