@@ -42,6 +42,11 @@ def test_a_missing_native_option_lists_the_others(host, server, visit):
     assert server.notes == []
 
 
+def test_a_long_list_of_options_is_named_by_the_nearest(host, visit):
+    visit(f"<select>{'<option>Elsewhere' * 100}<option>Germany +49</select>")
+    assert "Germany +49" in host.fails("select_dropdown", target="select", text="germany")["error"]
+
+
 @pytest.mark.parametrize(("attributes", "text"), [("", "Durian"), ("", "Medlar"), ("disabled", "Apple")])
 def test_what_is_disabled_cannot_be_chosen(host, server, visit, attributes, text):
     visit(NATIVE.format(attributes))

@@ -97,6 +97,15 @@ def test_quill(host, app):
     assert host.js("quill.getText()") == "Dear Ada,\nthank you 🙂 Bye\n"
 
 
+@pytest.mark.parametrize("app", ["editors"], indirect=True)
+@pytest.mark.parametrize("name", ["Five", "Six"])
+def test_code_arrives_as_it_was_written(host, app, name):
+    code = 'function f(a) {\n  return [a, "b"];\n}'
+    assert "differs" not in host.do("input", target=app.ref(name), text=code).content
+    host.do("input", target=app.ref(name), text="\nf(1);", clear=False)
+    assert host.js(f"code.{name}()") == code + "\nf(1);"
+
+
 @widgets
 def test_imask(host, app):
     host.do("input", target=app.ref("Phone"), text="1112223333")

@@ -31,6 +31,8 @@ HANDLERS = {
     "hash change": "onhashchange = load; location.hash = 'next'",
     "view transition": "document.startViewTransition(() => show('Arrived'))",
     "end of a transition": "go.ontransitionend = () => show('Arrived'); go.style = 'transition: opacity .2s; opacity: .5'",
+    "end of an animation": "go.animate({opacity: .5}, 200).onfinish = load",
+    "finished animation": "await go.animate({opacity: .5}, 200).finished; show('Arrived')",
     "navigation": "location = '/landing'",
     "timer, then navigation": "setTimeout(() => location = '/landing', 300)",
     "fetch, then navigation": "await fetch('/data'); location = '/landing'",
@@ -71,8 +73,20 @@ def test_a_panel_that_fills_itself_once_it_shows(host, visit, observer):
     assert "Arrived" in host.do("click", target="#go").view
 
 
+def test_a_new_page_that_imports_its_content(visit):
+    assert "Arrived" in visit(f"{PAGE}<script>onload = () => import('/code.js')</script>")
+
+
+def test_a_worker_holds_nothing_up(host, server, visit):
+    server.route("/worker.js", Response("", type="text/javascript"))
+    server.route("/later", Response("Too late", delay=3))
+    visit(f"""{PAGE}<script>go.onclick = () => {{
+        new Worker("/worker.js"); setTimeout(async () => show(await (await fetch("/later")).text()), 600) }}</script>""")
+    assert "Too late" not in host.do("click", target="#go").view
+
+
 def test_a_new_page_that_fills_what_is_in_view(visit):
-    assert "Arrived" in str(visit(f"{PAGE}<script>new IntersectionObserver(load).observe(go)</script>"))
+    assert "Arrived" in visit(f"{PAGE}<script>new IntersectionObserver(load).observe(go)</script>")
 
 
 @pytest.mark.parametrize("kind", ["await", "xhr", "timer, then fetch", "message channel"])

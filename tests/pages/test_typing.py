@@ -241,3 +241,39 @@ def test_the_profile_keeps_nothing_that_was_typed(start_host, server, tmp_path):
         host.do("navigate", url=server.page('<form method="post" action="/thanks"><input name="memo"></form>'))
         assert "Thanks" in host.do("input", target="input", text="Zq7wvKj9zp", submit=True).view
     assert b"Zq7wvKj9zp" not in (profile / "Default" / "Web Data").read_bytes()
+
+
+def test_backspace_that_leaves_the_field_does_not_take_the_text_along(host, visit):
+    visit("""<input id="before" value="7"><input id="it" value="1"><script>
+        it.onkeyup = event => event.key == "Backspace" && before.focus()</script>""")
+    host.do("input", target="#it", text="25")
+    assert host.js("[before.value, it.value]") == ["7", "25"]
+
+
+def test_digits_replace_a_part_of_a_date(host, visit):
+    visit("""<span id="it" role="spinbutton" contenteditable>dd</span><script>let typed = "";
+        it.onkeydown = event => { event.preventDefault(); it.textContent = typed += event.key }</script>""")
+    host.do("input", target="#it", text="25")
+    assert host.js("it.textContent") == "25"
+
+
+def test_a_calendar_that_typing_opened_gives_way_to_the_next_field(host, visit):
+    visit("""<input id="day" onfocus="calendar.hidden = false" onblur="calendar.hidden = true">
+        <div id="calendar" hidden style="position: absolute; width: 300px; height: 200px; background: white">May</div>
+        <p><input id="agree" type="checkbox">""")
+    host.do("fill_form", fields=[{"target": "#day", "value": "1 May"}, {"target": "#agree", "value": True}])
+    assert host.js("[day.value, agree.checked]") == ["1 May", True]
+
+
+def test_a_switch_that_keeps_its_state_in_an_attribute(host, visit):
+    visit("""<input id="it" type="checkbox" role="switch" aria-checked="false" aria-label="Wifi"
+        onclick="this.ariaChecked = this.ariaChecked == 'false'; return false">""")
+    assert 'switch "Wifi" [checked]' in host.do("fill_form", fields=[{"target": "#it", "value": True}]).view
+
+
+def test_a_label_names_the_field_inside_a_custom_element(host, visit):
+    page = visit("""<label><my-box></my-box> Agree</label><script>customElements.define("my-box", class extends HTMLElement {
+        static formAssociated = true;
+        connectedCallback() { this.attachShadow({mode: "open"}).innerHTML = "<input type=checkbox>" } })</script>""")
+    assert page.one("checkbox", "Agree")
+    assert "[checked]" in host.do("fill_form", fields=[{"target": "label=Agree", "value": True}]).view

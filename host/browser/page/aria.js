@@ -2,7 +2,7 @@
 
 import { idOf } from "./refs.js";
 import { isSecret } from "./secrets.js";
-import { ancestors, childrenOf, focusedElement, isFrame, labelsOf } from "./tree.js";
+import { ancestors, childrenOf, drawsItself, focusedElement, isFrame, labelsOf } from "./tree.js";
 
 /** @param {string} list */
 export const words = (list) => new Set(list.trim().split(/\s+/));
@@ -42,7 +42,9 @@ export const clip = (text, length) => (text.length > length ? `${text.slice(0, l
 
 /** @param {Element} element */
 export function isEditor(element) {
-  if (!(element instanceof HTMLElement) || !element.isContentEditable) return false;
+  if (!(element instanceof HTMLElement)) return false;
+  if (drawsItself(element)) return true;
+  if (!element.isContentEditable) return false;
   return element === document.body || !element.parentElement?.isContentEditable;
 }
 
@@ -134,7 +136,7 @@ export function nameOf(element, role = roleOf(element)) {
 
 /** An editor's paragraphs are its line breaks. @param {HTMLElement} editor */
 // biome-ignore lint/performance/useDomNodeTextContent: `textContent` would run them together.
-export const editorText = (editor) => editor.innerText;
+export const editorText = (editor) => editor.editContext?.text ?? editor.innerText;
 
 /** What a field holds; null for what is no field, and for a secret. @param {Element} element */
 export function contentOf(element) {
@@ -157,10 +159,12 @@ export const isDisabled = (element) =>
 
 /** @param {Element} element @returns {boolean | "mixed" | null} Null for what cannot be checked. */
 export function checkedOf(element) {
-  if (element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio")) {
+  const stated = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
+  // A switch that cancels its clicks leaves the native state behind.
+  const isNative = stated === null || element.getAttribute("role") !== "switch";
+  if (isNative && element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio")) {
     return element.indeterminate ? "mixed" : element.checked;
   }
-  const stated = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
   if (stated === null) return /checkbox|radio$|switch/.test(roleOf(element)) ? false : null;
   return stated === "mixed" ? "mixed" : stated === "true";
 }

@@ -12,12 +12,13 @@ import {
   squash,
 } from "./aria.js";
 import { ask, isHeard } from "./channel.js";
+import { isCodeEditor } from "./code.js";
 import { expectText } from "./guard.js";
 import { PICKERS } from "./pickers.js";
 import { elementOf, idOf, Refusal } from "./refs.js";
 import { isPassword, isSecret, markSecret } from "./secrets.js";
 import { begin, hasChanged, nextFrame } from "./settle.js";
-import { ancestors, focusedElement, frameIds, isFrame, isVisible, selectAll } from "./tree.js";
+import { ancestors, focusedElement, frameIds, holds, isFrame, isVisible, selectAll } from "./tree.js";
 
 const FIELDS = "input:not([type=hidden]), textarea, select, [contenteditable]:not([contenteditable=false])";
 
@@ -130,15 +131,31 @@ export function prepare({ id, text, clear, secret }) {
   }
   // Masks and split codes work a character at a time, and they are all about digits.
   const stepwise = keys || overflows || (input && /^[^a-z]*\d[^a-z]*$/.test(text));
+  const code = isCodeEditor(field);
+  // Digits replace what a part of a date shows.
+  const isSegment = roleOf(field) === "spinbutton";
   expectText();
   return {
     id: idOf(field),
     stepwise,
     at_once: !stepwise && isBox(field) && text !== "" && ask("present"),
     too_long: overflows ? tooLong : null,
-    filled: content.trim() !== "" || (isBox(field) && content !== ""),
+    filled: code || (!isSegment && content.trim() !== "") || (isBox(field) && content !== ""),
     editor: !isBox(field),
+    code,
   };
+}
+
+/** Backspace in one box of several may move the focus to the box before. @param {{ id: number }} request */
+export function refocus({ id }) {
+  const field = elementOf(id);
+  if (field instanceof HTMLElement && focusedElement() !== field) field.focus({ preventScroll: true });
+}
+
+/** A list or a calendar may be open only because the field that we typed into still has the focus. @param {Element} cover */
+export function leaveField(cover) {
+  const field = focusedElement();
+  if (field instanceof HTMLElement && previous.has(field) && !holds(cover, field)) field.blur();
 }
 
 /** Compares the field with what was typed. @param {{ id: number, text: string, clear: boolean }} request */
@@ -148,12 +165,17 @@ export function readBack({ id, text, clear }) {
   const content = rawContent(field);
   const expected = ((clear ? "" : before) + text).replace(/\r\n?/g, "\n");
   const bare = (/** @type {string} */ each) => each.split("\n").map(squash).filter(Boolean).join("\n");
-  const same = isBox(field) ? content === expected : bare(content) === bare(expected);
   const essence = (/** @type {string} */ each) => each.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
   // Code editors and fields for tags empty themselves into what is around them.
-  const start = essence(text).slice(0, 20);
-  const shows = (/** @type {Element} */ each) => hasChanged(each) && essence(each.textContent).includes(start);
-  const isPassedOn = () => start !== "" && ancestors(field).slice(1, 4).some(shows);
+  const lines = text.split("\n").map(essence).filter(Boolean);
+  const samples = [...lines.slice(0, 1), ...lines.slice(-1)].map((line) => line.slice(0, 20));
+  const shows = (/** @type {Element} */ each) =>
+    hasChanged(each) && samples.some((sample) => essence(each.textContent).includes(sample));
+  const isPassedOn = () => ancestors(field).slice(1, 4).some(shows);
+  // Such a field holds a line or two of the code, and the editor shows the rest.
+  const same =
+    (isBox(field) ? content === expected : bare(content) === bare(expected)) ||
+    (isCodeEditor(field) && !field.matches("[contenteditable]") && isPassedOn());
   const focused = focusedElement();
   return {
     same,

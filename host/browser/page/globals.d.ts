@@ -51,6 +51,15 @@ interface Element {
   scrollIntoViewIfNeeded(center?: boolean): void;
 }
 
+/** The text of an editor that does not keep it in the DOM. */
+declare class EditContext {
+  text: string;
+}
+
+interface HTMLElement {
+  editContext: EditContext | null;
+}
+
 /** WebMCP, as Chromium has it. */
 interface ModelContext {
   getTools(): Promise<{ name: string; description: string; inputSchema?: object; origin: string; window: Window }[]>;

@@ -146,7 +146,8 @@ export function matches(query, scope, confined) {
     case "role": {
       const { role, name } = query;
       const withRole = selectAll(bearersOf(role), scope).filter((element) => roleOf(element) === role);
-      return ranked(withRole, (element) => (name ? rankOf(nameOf(element, role), name) : 0));
+      const found = ranked(withRole, (element) => (name ? rankOf(nameOf(element, role), name) : 0));
+      return found.map(({ element, rank }) => ({ element, rank: rank * 2 + (element.ariaHidden === "true" ? 1 : 0) }));
     }
   }
 }

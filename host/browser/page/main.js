@@ -4,8 +4,9 @@
 import { briefOf, contentOf } from "./aria.js";
 import { ask, hear } from "./channel.js";
 import { noteShown, opener, options, scrollOptions, selectNative } from "./choices.js";
+import { paste } from "./code.js";
 import { content } from "./content.js";
-import { afterKey, focusInfo, hasFocus, inspect, prepare, readBack, restore } from "./fields.js";
+import { afterKey, focusInfo, hasFocus, inspect, prepare, readBack, refocus, restore } from "./fields.js";
 import { guardDrag, installGuard, release, shield } from "./guard.js";
 import { framesUnder, locate } from "./locate.js";
 import { corners, mask, unmask } from "./mask.js";
@@ -43,7 +44,7 @@ const calls = {
   ...{ aim, aimThrough, content, corners, find, finishPicker, focusInfo, locate, mask, noteShown, options },
   ...{ outline, painted, pick, prepare, project, readBack, release, restore, reveal, rows, scroll, scrollOptions },
   ...{ afterKey, grabSlider, guardDrag, hasFocus, opener, selectNative, setPicker, shield, unmask },
-  ...{ callPageTool, forgetChanges, pageTools },
+  ...{ callPageTool, forgetChanges, pageTools, paste, refocus },
   begin: () => begin(),
   resume: () => ask("resume"),
   title: () => document.title,

@@ -5,6 +5,7 @@ import {
   CONTROL_ROLES,
   clip,
   contentOf,
+  isEditor,
   labelOf,
   NAMED_BY_CONTENT,
   nameOf,
@@ -87,13 +88,8 @@ class Walk {
       return;
 
     // Libraries keep a second, unseen field for the form to submit.
-    if (
-      element instanceof HTMLInputElement &&
-      element.tabIndex < 0 &&
-      element.ariaHidden === "true" &&
-      roleOf(element) === "textbox"
-    )
-      return;
+    const isBox = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+    if (isBox && element.tabIndex < 0 && element.ariaHidden === "true" && roleOf(element) === "textbox") return;
 
     const here = {
       cursor: style.cursor,
@@ -216,7 +212,7 @@ function describeField(element, line) {
     const more = element.options.length - labels.length;
     line.children = [item("options", labels.join(" | ") + (more > 0 ? ` | … ${more} more` : ""))];
   }
-  return !element.hasAttribute("aria-valuenow") || element instanceof HTMLInputElement;
+  return !element.hasAttribute("aria-valuenow") || element instanceof HTMLInputElement || isEditor(element);
 }
 
 /** @typedef {[number, string, string, string[], number | null, string, string | null]} Line Depth, role, name, states, id, text, frame. */

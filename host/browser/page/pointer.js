@@ -2,6 +2,7 @@
 
 import { briefOf, controlAround, isDisabled } from "./aria.js";
 import { ask } from "./channel.js";
+import { leaveField } from "./fields.js";
 import { expectPress } from "./guard.js";
 import { elementOf, idOf, Refusal } from "./refs.js";
 import { isPane, rootPane } from "./scroll.js";
@@ -124,7 +125,11 @@ export function aim({ id, at, press, still, fresh }) {
     point = again.point;
     if (block === "center") cover = again.cover;
   }
-  if (!point) throw coveredBy(target, cover);
+  if (!point) {
+    const refusal = coveredBy(target, cover);
+    if (press && refusal.culprit) leaveField(refusal.culprit);
+    throw refusal;
+  }
   if (fresh) begin("point");
   // What lands on a frame or on a disabled control fires no event in this document.
   const hit = press && elementAt(point);

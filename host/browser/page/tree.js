@@ -97,14 +97,18 @@ export const selectAll = (selector, scope = document) =>
 /** The labels of each tree by their controls, for as long as this script keeps running. @type {Map<Node, Map<Element | null, Element[]>>} */
 const labelIndex = new Map();
 
-/** `element.labels` walks the whole document, once for each element. @param {Element} element */
+/** `element.labels` walks the whole document, once for each element. @param {Element} element @returns {Element[]} */
 export function labelsOf(element) {
-  if (!("labels" in element)) return [];
+  if (!("labels" in element) && !element.localName.includes("-")) return [];
   const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
   if (labelIndex.size === 0) queueMicrotask(() => labelIndex.clear());
   const index = labelIndex.get(root) ?? Map.groupBy(root.querySelectorAll("label"), (label) => label.control);
   labelIndex.set(root, index);
-  return index.get(element) ?? [];
+  const own = index.get(element);
+  if (own || !(root instanceof ShadowRoot)) return own ?? [];
+  // A label outside a custom element names the one field inside it.
+  const fields = root.querySelectorAll("button, input, select, textarea");
+  return fields.length === 1 && fields[0] === element ? labelsOf(root.host) : [];
 }
 
 /** @param {Point} point */
@@ -131,6 +135,9 @@ export function focusedElement() {
 export const isFrame = (element) =>
   element.localName === "iframe" || element.localName === "frame" || frameIds.has(element);
 
+/** Such an editor's own element may have no size. @param {Element} element */
+export const drawsItself = (element) => element instanceof HTMLElement && element.editContext instanceof EditContext;
+
 /** Whether it is closed though displayed: faded out, or cut off like a folded panel. @param {Element} element @param {CSSStyleDeclaration} style */
 export function isFolded(element, style) {
   // A field may be transparent under its styled stand-in, and what is fading in is not closed.
@@ -142,11 +149,16 @@ export function isFolded(element, style) {
   if (style.overflow === "visible" || style.display === "inline" || style.display === "contents") return false;
   if (element === document.body || element === document.documentElement || !(element instanceof HTMLElement))
     return false;
+  if (drawsItself(element)) return false;
   const isFlat = element.clientHeight === 0 && style.overflowY !== "visible";
   if (!isFlat && !(element.clientWidth === 0 && style.overflowX !== "visible")) return false;
   // What is fixed escapes it, and an empty box is a common place to mount a toast or a dialog.
   const mounted = element.querySelectorAll(":scope > *, :scope > * > :first-child");
-  return ![...mounted].slice(0, 10).some((each) => getComputedStyle(each).position === "fixed");
+  // It is also where a code editor keeps the field that takes its keys.
+  const escapes = (/** @type {Element} */ each) =>
+    getComputedStyle(each).position === "fixed" ||
+    (each instanceof HTMLTextAreaElement && getComputedStyle(each).position === "absolute");
+  return ![...mounted].slice(0, 10).some(escapes);
 }
 
 /** The children that a displayed element shows. @param {Element} element @param {CSSStyleDeclaration} style */
@@ -173,7 +185,7 @@ export function boxesOf(element) {
 export function isVisible(element) {
   const style = getComputedStyle(element);
   if (style.visibility !== "visible" || (style.display !== "contents" && !element.checkVisibility())) return false;
-  if (boxesOf(element).length === 0) return false;
+  if (boxesOf(element).length === 0 && !drawsItself(element)) return false;
   let escapes = false;
   for (const each of ancestors(element)) {
     const eachStyle = getComputedStyle(each);

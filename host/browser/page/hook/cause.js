@@ -8,7 +8,7 @@ import { apply, listen, now, on, tell } from "./natives.js";
 
 /** A longer timer is a schedule, not a reaction. */
 export const LONGEST_TIMER = 500;
-const LONGEST_ANIMATION = 700;
+export const LONGEST_ANIMATION = 700;
 const INPUT_EVENTS = `pointerover pointermove pointerdown pointerup click dblclick contextmenu wheel keydown keyup
   beforeinput input change submit dragstart dragover drop dragend popstate hashchange`.split(/\s+/);
 

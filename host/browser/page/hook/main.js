@@ -5,7 +5,7 @@
 import { begin, resume, round, watch } from "./cause.js";
 import { affirm, channel, on, tell } from "./natives.js";
 import { revealListeners, revealObservers, revealShadowRoots, watches } from "./reveal.js";
-import { trackRequests, trackTimers } from "./work.js";
+import { trackAnimations, trackRequests, trackTimers } from "./work.js";
 
 /** @param {string} name @param {() => unknown} reply */
 const answer = (name, reply) => on(channel, TOKEN + name, (event) => reply() && affirm(event));
@@ -21,6 +21,7 @@ if (!tell("present")) {
   answer("resume", resume);
   answer("watch", watch);
   trackTimers();
+  trackAnimations();
   trackRequests();
   revealListeners();
   revealObservers();

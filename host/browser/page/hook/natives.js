@@ -27,6 +27,13 @@ export function wrap(owner, name, around) {
   if (typeof owner?.[name] === "function") owner[name] = new Wrapper(owner[name], { apply: around });
 }
 
+/** @param {object} owner @param {string} name @param {"get" | "set"} half @param {Parameters<typeof wrap>[2]} around */
+export function wrapAccessor(owner, name, half, around) {
+  const property = getOwnPropertyDescriptor(owner, name);
+  wrap(property, half, around);
+  if (property) defineProperty(owner, name, property);
+}
+
 /** @param {string} name @param {(create: () => any, args: any[]) => object} around */
 export function wrapClass(name, around) {
   const global = /** @type {any} */ (window);

@@ -1,7 +1,7 @@
 // Shows the isolated world who listens for what, and the shadow roots that are closed to it.
 
 import { onEcho } from "./cause.js";
-import { affirm, apply, defineProperty, getOwnPropertyDescriptor, listen, tell, wrap, wrapClass } from "./natives.js";
+import { affirm, apply, getOwnPropertyDescriptor, listen, tell, wrap, wrapAccessor, wrapClass } from "./natives.js";
 
 /** @type {Record<string, string[]>} */
 const LISTENER_KINDS = {
@@ -51,12 +51,10 @@ export function revealListeners() {
     for (const type of types) {
       kindOf[type] = kind;
       for (const owner of [HTMLElement.prototype, SVGElement.prototype, Document.prototype, window]) {
-        const property = getOwnPropertyDescriptor(owner, `on${type}`);
-        wrap(property, "set", (native, self, args) => {
+        wrapAccessor(owner, `on${type}`, "set", (native, self, args) => {
           apply(native, self, args);
           if (args[0]) mark(self ?? window, kind);
         });
-        if (property) defineProperty(owner, `on${type}`, property);
       }
     }
   }

@@ -1,7 +1,7 @@
 // Wraps each way in which a page puts work off, so that the work keeps its cause.
 
-import { cause, clearCause, LONGEST_TIMER, round, track } from "./cause.js";
-import { apply, cancel, later, listen, on, sourceOf, then, Wrapper, wrap, wrapClass } from "./natives.js";
+import { cause, clearCause, LONGEST_ANIMATION, LONGEST_TIMER, round, track } from "./cause.js";
+import { apply, cancel, later, listen, on, sourceOf, then, Wrapper, wrap, wrapAccessor, wrapClass } from "./natives.js";
 
 /** @import { Resume } from "./cause.js" */
 
@@ -108,6 +108,21 @@ export function trackTimers() {
     apply(then, transition.updateCallbackDone, [() => resume(), () => resume()]);
     return transition;
   });
+}
+
+/** A script that asks for the end of a short animation has more to do then, such as removing a dialog. */
+export function trackAnimations() {
+  const awaitEnd = (/** @type {Animation} */ animation) => {
+    const length = cause ? Number(animation.effect?.getComputedTiming().endTime) : Number.NaN;
+    if (length <= LONGEST_ANIMATION && animation.playState !== "finished") expect(animation, "finish", length + TICK);
+  };
+  /** @type {(native: Function, self: any, args: unknown[]) => unknown} */
+  const asking = (native, self, args) => {
+    if (args[0] !== null) awaitEnd(self);
+    return apply(native, self, args);
+  };
+  wrapAccessor(Animation.prototype, "finished", "get", asking);
+  wrapAccessor(Animation.prototype, "onfinish", "set", asking);
 }
 
 export function trackRequests() {

@@ -288,12 +288,16 @@ fn choose<'a>(options: &'a [Choice], wanted: &str) -> Option<&'a Choice> {
 }
 
 fn missing(field: &Field, options: &[Choice], wanted: &str) -> Failure {
+    let mut listed: Vec<&Choice> = options.iter().collect();
+    if listed.len() > LISTED_OPTIONS {
+        listed.sort_by_cached_key(|option| !option.label.to_lowercase().contains(&wanted.to_lowercase()));
+    }
     let labels: Vec<String> =
-        options.iter().take(LISTED_OPTIONS).map(|option| format!("{:?}", option.label)).collect();
+        listed.iter().take(LISTED_OPTIONS).map(|option| format!("{:?}", option.label)).collect();
     let offer = match options.len() {
         0 => "it showed none".to_owned(),
         count if count > labels.len() => {
-            format!("its {count} options begin {}; dropdown_options lists all", labels.join(", "))
+            format!("its {count} options include {}; dropdown_options lists all", labels.join(", "))
         }
         _ => format!("its options are {}", labels.join(", ")),
     };

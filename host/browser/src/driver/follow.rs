@@ -48,8 +48,8 @@ impl Turn {
                 // The read that follows needs a survey, which can be made meanwhile.
                 let loaded = self.quiet_within(self.timeouts().settle, Some(LOAD_TIME), top);
                 tokio::join!(self.surveyed(), loaded).1?;
-                // The page's load covered its frames and scripts.
-                (scripts_seen, extras_end) = (Instant::now(), Some(began + LOAD_TIME));
+                // The page's load covered its frames.
+                extras_end = Some(began + LOAD_TIME);
                 settled.retain(|document| document.is_top());
                 continue;
             }

@@ -106,6 +106,9 @@ impl Turn {
         strokes: Vec<Stroke>,
         is_secret: bool,
     ) -> Result<()> {
+        if strokes.is_empty() {
+            return Ok(());
+        }
         let _shield = self.shield(|each| is_secret && each.origin() != document.origin()).await;
         let is_watched = is_secret || self.scope().is_confined();
         let mut sent = Vec::new();

@@ -51,6 +51,8 @@ pub(super) struct Prepared {
     at_once: bool,
     filled: bool,
     editor: bool,
+    /// Whether it is a code editor.
+    code: bool,
 }
 
 impl Prepared {
@@ -182,17 +184,30 @@ impl Turn {
         is_secret: bool,
     ) -> Result<()> {
         let document = &node.document;
-        let mut strokes = Vec::new();
-        if clear && prepared.filled && (prepared.editor || prepared.stepwise || text.is_empty()) {
-            // Editors keep a selection of their own, and masks move the caret after the focus.
-            strokes.extend([Stroke::Key(Chord::select_all()), Stroke::key("Backspace")]);
-        }
-        if prepared.editor {
+        let keeps_selection = prepared.editor || prepared.code;
+        let empties = clear && prepared.filled && (keeps_selection || prepared.stepwise || text.is_empty());
+        // Editors keep a selection of their own, and masks move the caret after the focus.
+        let first = match (empties, prepared.code) {
+            (true, _) => vec![Stroke::Key(Chord::select_all()), Stroke::key("Backspace")],
+            (false, true) => vec![Stroke::Key(Chord::select_all()), Stroke::key("ArrowRight")],
+            (false, false) => Vec::new(),
+        };
+        if keeps_selection {
             self.quiet(document).await?;
-            self.strike(document, std::mem::take(&mut strokes), false).await?;
+        }
+        self.strike(document, first, is_secret).await?;
+        if keeps_selection {
             self.quiet(document).await?;
         }
-        strokes.extend(prepared.strokes_for(text));
+        if empties && !text.is_empty() {
+            unless_outcome(self.on::<()>(node, "refocus", json!({})).await)?;
+        }
+        let may_paste = prepared.code && !is_secret && !text.is_empty();
+        if may_paste && unless_outcome(self.on(node, "paste", json!({ "text": text })).await)? != Some(false)
+        {
+            return Ok(());
+        }
+        let strokes = prepared.strokes_for(text);
         // Where the text spans several boxes, the page needs its turn after each key to move the focus.
         let mut rest = strokes.into_iter().peekable();
         while rest.peek().is_some() {

@@ -202,9 +202,14 @@ impl Live {
                     matches!(each, Navigation::Started { on_network: false, .. })
                 });
             }
+            // The load has waited for the scripts so far, but not for what they import.
+            "Page.loadEventFired" => {
+                state.tab_on(channel).filter(|tab| tab.scripts.is_empty())?.last_script = None
+            }
             "Network.requestWillBeSent" => {
                 let event = fields()?;
-                if event.r#type == "Script" {
+                // A worker's script has no loader, and its end is told only to the worker.
+                if event.r#type == "Script" && !event.loader_id.is_empty() {
                     let tab = state.tab_on(channel)?;
                     tab.scripts.insert(event.request_id, *tab.last_script.insert(Instant::now()));
                 } else if let Some(Navigation::Started { loader, on_network, .. }) =

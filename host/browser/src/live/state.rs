@@ -64,7 +64,7 @@ pub(crate) struct Tab {
     pub dragged: Option<serde_json::Value>,
     /// Scripts that are loading, by request id, and when each began.
     pub scripts: HashMap<String, Instant>,
-    /// When a script last began to load.
+    /// When a script that the page's load did not wait for last began to load.
     pub last_script: Option<Instant>,
     pub fence: Option<Fence>,
     /// What the fence or the allowlist last kept it from, and when.
