@@ -213,3 +213,9 @@ def test_a_press_that_the_page_takes_over_is_sent_once(host, server, visit, reac
     visit(f"""<div id="row" onpointerdown="note('pressed'); {reaction}">{IT}</div>""")
     host.do("click", target="#it")
     assert server.notes == ["pressed"]
+
+
+def test_a_checkbox_under_a_label_that_is_not_tied_to_it(host, visit):
+    visit("""<div onclick="it.checked = true"><input id="it" type="checkbox" style="position: absolute">
+        <label style="position: relative; display: block; height: 30px">Agree</label></div>""")
+    assert "[checked]" in host.do("click", target="#it").view

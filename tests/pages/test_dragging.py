@@ -99,3 +99,10 @@ def test_a_button_that_shows_only_while_its_row_is_hovered(host, server, visit):
     visit(f"{gap(100)}<style>li:not(:hover) button {{ opacity: 0 }}</style><li>Milk {button('Remove')}</li>")
     host.do("click", target="text=Remove")
     assert server.notes == ["Remove"]
+
+
+def test_a_drop_counts_once_the_item_has_glided_into_place(host, visit):
+    visit("""<p id="item" style="transition: translate .2s">Item</p><p id="bin">Bin</p><script>
+        onpointerup = () => item.style.translate = "0 30px";
+        document.addEventListener("transitionend", () => bin.textContent = "Taken")</script>""")
+    assert "Taken" in host.do("drag", **{"from": "#item", "to": "#bin"}).view

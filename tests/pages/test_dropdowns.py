@@ -188,3 +188,12 @@ def test_a_closed_combobox_that_shows_its_value_as_an_option(host, server, visit
     )
     host.do("select_dropdown", target="#it", text="City 3")
     assert server.notes == ["City 3"]
+
+
+@pytest.mark.parametrize("style", ["pointer-events: none", "height: 0; overflow: hidden"])
+def test_a_combobox_whose_field_cannot_be_clicked(host, server, visit, style):
+    visit(f"""<div style="height: 90px" onclick="list.hidden = false"><div style="{style}">
+        <input id="it" role="combobox" readonly aria-controls="list"></div></div>
+        <div id="list" role="listbox" hidden><div role="option" onclick="note(1)">Pear</div></div>""")
+    host.do("select_dropdown", target="#it", text="Pear")
+    assert server.notes == [1]

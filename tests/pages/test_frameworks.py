@@ -89,6 +89,12 @@ def test_react_select(host, server, app, label, choice):
     assert server.notes == [choice]
 
 
+@react
+def test_a_form_chooses_what_it_types_into_a_combobox(host, server, app):
+    assert "was chosen" in host.do("fill_form", fields=[{"target": "label=Town", "value": "Town 7"}]).content
+    assert server.notes == ["Town 7"]
+
+
 @widgets
 def test_quill(host, app):
     editor = app.all("textbox")[0].ref

@@ -1,5 +1,6 @@
 """Every reply is within its budget and says how to get the rest."""
 
+import json
 import re
 
 import pytest
@@ -132,3 +133,15 @@ def test_a_page_that_shrinks_is_shown_whole_again(host, visit):
     rest = "<div style='height: 3000px'></div><p>The end"
     visit(f"<button onclick='long.remove()'>Less</button><div id=long>{'<p>Some words here' * 2000}</div>{rest}")
     assert "The end" in host.do("click", target="text=Less").view
+
+
+@pytest.mark.parametrize(
+    ("code", "value"),
+    [
+        ("({at: new Date(0)})", {"at": "1970-01-01T00:00:00.000Z"}),
+        ("new Proxy({list: new Proxy([1], {})}, {})", {"list": [1]}),
+        ("async () => [new Set([1]), new Map([['a', 2]])]", [[1], [["a", 2]]]),
+    ],
+)
+def test_a_scripts_value_is_not_lost_on_its_way_to_json(host, code, value):
+    assert json.loads(host.do("evaluate", code=code).content) == value

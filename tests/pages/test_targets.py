@@ -93,6 +93,7 @@ def test_a_role_is_found_however_the_element_has_it(host, visit, role, html):
         "<label for=it>Email</label><input id=it>",
         "<label for=it>Email: *</label><input id=it>",
         "<input id=it aria-label=Email>",
+        "<label>Email</label><input id=it placeholder=name@example.com>",
         "<p id=caption>Email</p><input id=it aria-labelledby=caption>",
     ],
 )
@@ -118,3 +119,15 @@ def test_a_name_is_found_among_tens_of_thousands_of_controls(host, server, visit
     visit(button("Save") + "<div hidden>" + "<p><button>Edit</button><i></i><i></i>" * 20_000)
     host.do("click", target='role=button[name="Save"]')
     assert server.notes == ["Save"]
+
+
+def test_a_label_may_name_a_button(host, server, visit):
+    visit('<label for="it">Photo</label><button id="it" onclick="note(1)">Choose</button>')
+    host.do("click", target="label=Photo")
+    assert server.notes == [1]
+
+
+def test_a_loose_label_is_not_given_to_the_next_field(host, visit):
+    visit('<div><input id="first"><label>Email</label><input id="second"><label>Phone</label></div>')
+    host.attempt("input", target="label=Email", text="wrong")
+    assert host.js("second.value") == ""

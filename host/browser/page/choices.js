@@ -87,7 +87,10 @@ export function noteShown() {
 export function opener({ id }) {
   const field = elementOf(id);
   if (!(field instanceof HTMLInputElement && field.checkVisibility())) return id;
-  const boxes = ancestors(field).filter((each) => each.getBoundingClientRect().width >= 10);
+  const boxes = ancestors(field).filter(
+    (each) =>
+      each.getBoundingClientRect().width >= 10 && getComputedStyle(each).pointerEvents !== "none" && isVisible(each),
+  );
   field.scrollIntoViewIfNeeded(true);
   const { x, y, width, height } = field.getBoundingClientRect();
   const cover = elementAt({ x: x + width / 2, y: y + height / 2 });

@@ -67,6 +67,12 @@ export function inspect({ id }) {
     multiple: field.hasAttribute("multiple") || field.getAttribute("aria-multiselectable") === "true",
     disabled: isDisabled(field),
     suggests: field instanceof HTMLInputElement && field.list !== null,
+    // To choose a search's suggestion is to leave the page.
+    completes:
+      kindOf(field) === "text" &&
+      field.getAttribute("role") === "combobox" &&
+      !field.hasAttribute("list") &&
+      !field.closest("search, [role=search]"),
     opens: /text|menu/.test(kindOf(field)) || field.hasAttribute("aria-expanded") || !CONTROL_ROLES.has(roleOf(field)),
   };
 }

@@ -4,7 +4,7 @@ import { bearersOf, briefOf, CONTROL_ROLES, controlAround, labelOf, nameOf, role
 import { Refusal, scopeOf } from "./refs.js";
 import { isSecret, refuseProbing } from "./secrets.js";
 import { textOf } from "./text.js";
-import { childrenOf, frameIds, parentOf, rootsUnder, selectAll, surfacesOf } from "./tree.js";
+import { childrenOf, frameIds, looseLabelOf, parentOf, rootsUnder, selectAll, surfacesOf } from "./tree.js";
 
 /** @typedef {{ element: Element, rank: number }} Match A lower rank is a closer match. */
 
@@ -110,6 +110,26 @@ function byText(needle, scope) {
   return [...ranks].map(([element, rank]) => ({ element, rank }));
 }
 
+/** @param {Needle} needle @param {Element | Document} scope @returns {Match[]} */
+function byLabel(needle, scope) {
+  const unmarked = (/** @type {string} */ text) => text.replace(/\s*[:*]+$/, "");
+  const wanted = { ...needle, text: unmarked(needle.text) };
+  const labelled = `input, select, textarea, meter, output, progress, button[id], label button, [contenteditable], [role],
+    [aria-label], [aria-labelledby]`;
+  return selectAll(labelled, scope).flatMap((element) => {
+    const loose = looseLabelOf(element);
+    const names = [
+      element.matches("button:not([role])") ? labelOf(element) : nameOf(element, ""),
+      loose && textOf(loose),
+    ];
+    const ranks = names.map((name) => (name ? rankOf(unmarked(squash(name)), wanted) : -1)).filter((rank) => rank >= 0);
+    // A field outranks the section that has the same name.
+    return ranks.length > 0
+      ? { element, rank: Math.min(...ranks) * 2 + (CONTROL_ROLES.has(roleOf(element)) ? 0 : 1) }
+      : [];
+  });
+}
+
 /** @param {Query} query @param {Element | Document} scope @param {boolean} confined @returns {Match[]} */
 export function matches(query, scope, confined) {
   /** @param {Element[]} elements @param {(element: Element) => number} rank */
@@ -128,21 +148,8 @@ export function matches(query, scope, confined) {
       return ranked(byXpath(query.selector, scope));
     case "text":
       return byText(query.text, scope);
-    case "label": {
-      const labelled = selectAll(
-        "input, select, textarea, meter, output, progress, [contenteditable], [role], [aria-label], [aria-labelledby]",
-        scope,
-      );
-      const label = (/** @type {Element} */ element) => nameOf(element, "").replace(/\s*[:*]+$/, "");
-      const found = ranked(labelled, (element) =>
-        rankOf(label(element), { ...query.text, text: query.text.text.replace(/\s*[:*]+$/, "") }),
-      );
-      // A field outranks the section that has the same name.
-      return found.map(({ element, rank }) => ({
-        element,
-        rank: rank * 2 + (CONTROL_ROLES.has(roleOf(element)) ? 0 : 1),
-      }));
-    }
+    case "label":
+      return byLabel(query.text, scope);
     case "role": {
       const { role, name } = query;
       const withRole = selectAll(bearersOf(role), scope).filter((element) => roleOf(element) === role);

@@ -43,9 +43,13 @@ function observation(request) {
 const calls = {
   ...{ aim, aimThrough, content, corners, find, finishPicker, focusInfo, locate, mask, noteShown, options },
   ...{ outline, painted, pick, prepare, project, readBack, release, restore, reveal, rows, scroll, scrollOptions },
-  ...{ afterKey, grabSlider, guardDrag, hasFocus, opener, selectNative, setPicker, shield, unmask },
+  ...{ afterKey, grabSlider, hasFocus, opener, selectNative, setPicker, shield, unmask },
   ...{ callPageTool, forgetChanges, pageTools, paste, refocus },
   begin: () => begin(),
+  beginDrag() {
+    begin("drag");
+    guardDrag();
+  },
   resume: () => ask("resume"),
   title: () => document.title,
   frames: ({ within }) => framesUnder(scopeOf(within)),

@@ -7,7 +7,18 @@ import { expectPress } from "./guard.js";
 import { elementOf, idOf, Refusal } from "./refs.js";
 import { isPane, rootPane } from "./scroll.js";
 import { begin, nextFrame } from "./settle.js";
-import { ancestors, boxesOf, elementAt, frameIds, holds, isFrame, labelsOf, selectAll, surfacesOf } from "./tree.js";
+import {
+  ancestors,
+  boxesOf,
+  elementAt,
+  frameIds,
+  holds,
+  isFrame,
+  labelsOf,
+  looseLabelOf,
+  selectAll,
+  surfacesOf,
+} from "./tree.js";
 
 /** The middle first; then the places that a badge, a sticky bar or a nested button may leave free. */
 const SPOTS = [0.5, 0.15, 0.85].flatMap((y) => [0.5, 0.15, 0.85, 0.03, 0.97].map((x) => ({ x, y })));
@@ -26,7 +37,7 @@ function isSliding(element) {
 
 /** Whether a press on a given element counts as one on the target. @param {Element} target @returns {(hit: Element | null) => boolean} */
 function reaches(target) {
-  const labels = labelsOf(target);
+  const labels = [...labelsOf(target), ...[looseLabelOf(target)].filter((label) => label !== null)];
   // The text or icon of a button may let the pointer through to the button.
   const around = getComputedStyle(target).pointerEvents === "none" ? controlAround(target) : undefined;
   const control = target instanceof HTMLLabelElement ? target.control : null;

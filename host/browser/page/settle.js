@@ -16,6 +16,7 @@ let began = 0;
 let needsFrame = false;
 /** Whether the layout may have changed with no change of content. Frames out of view are never drawn. */
 let mayReflow = window === window.top;
+let isDrag = false;
 let downloadAsked = false;
 /** A link to another program, which was not followed. @type {string | null} */
 let withheld = null;
@@ -28,12 +29,13 @@ const changes = new MutationObserver((records) => {
   if (changed.size >= 50) changes.disconnect();
 });
 
-/** Starts an action: what follows from here is its doing. @param {"scroll" | "point" | "edit"} [kind] */
+/** Starts an action: what follows from here is its doing. @param {"scroll" | "point" | "drag" | "edit"} [kind] */
 export function begin(kind = "edit") {
   ask("begin");
   began = performance.now();
   needsFrame = kind === "scroll" && ask("watches-scroll");
   mayReflow = kind !== "edit";
+  isDrag = kind === "drag";
   downloadAsked = false;
   withheld = null;
   changed.clear();
@@ -89,7 +91,8 @@ function causedTransitions() {
     )
       return false;
     const reveals = effect.getKeyframes().some((frame) => Object.keys(frame).some((key) => REVEALING.test(key)));
-    return reveals || listens(effect.target, "end");
+    // A list takes a drop only once the item has glided into its place.
+    return reveals || isDrag || listens(effect.target, "end");
   });
 }
 

@@ -111,6 +111,16 @@ export function labelsOf(element) {
   return fields.length === 1 && fields[0] === element ? labelsOf(root.host) : [];
 }
 
+/** The label beside a field that its author did not tie to it. @param {Element} element */
+export function looseLabelOf(element) {
+  const isToggle = element.matches("input[type=checkbox], input[type=radio]");
+  const label = isToggle ? element.nextElementSibling : element.previousElementSibling;
+  if (!("labels" in element && label instanceof HTMLLabelElement) || label.control) return null;
+  // Where labels stand on the other side, this one is the neighbour's.
+  const first = element.parentElement?.querySelector(":scope > :is(label, input:not([type=hidden]), select, textarea)");
+  return first instanceof HTMLLabelElement === isToggle ? null : label;
+}
+
 /** @param {Point} point */
 export function elementAt({ x, y }) {
   let hit = document.elementFromPoint(x, y);

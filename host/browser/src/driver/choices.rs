@@ -190,6 +190,21 @@ impl Turn {
         Err(failure)
     }
 
+    /// Clicks the option that a combobox offers for exactly the text that was typed into it.
+    pub async fn confirm_choice(&self, field: &Field, typed: &str) -> Result<()> {
+        if !field.traits.completes || typed.is_empty() {
+            return Ok(());
+        }
+        let options = unless_outcome(self.options(&field.node, false).await)?.unwrap_or_default();
+        if let Some(option) = choose(&options, typed).filter(|option| !option.disabled) {
+            self.click(&self.target_of(&field.node.other(option.id)), &Click::default()).await?;
+            // The text need no longer be in the field.
+            self.notes.lock().clear();
+            self.note(format!("The option {:?} was chosen.", option.label));
+        }
+        Ok(())
+    }
+
     /// Scrolls a list until what it shows suffices or it ends. Returns that, and adds all that passed to `seen`.
     async fn scroll_through(
         &self,

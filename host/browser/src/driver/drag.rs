@@ -74,7 +74,7 @@ impl Driver {
             let mut end = aim(to, Purpose::Hover).await?;
             let start = aim(from, Purpose::Hover).await?;
             let guard = Shield(vec![start.document.clone()]);
-            turn.call::<()>(&start.document, "guardDrag", json!({})).await?;
+            turn.call::<()>(&start.document, "beginDrag", json!({})).await?;
             let shield = turn.shield(|_| false).await;
 
             let mut grip = Grip::take(&turn, &start).await?;

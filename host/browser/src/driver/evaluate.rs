@@ -13,11 +13,8 @@ use super::settle::unless_outcome;
 use super::turn::Turn;
 use super::{Driver, Effects};
 use crate::cdp::Reply;
-use crate::live::Document;
+use crate::live::{Document, called};
 use crate::{Ability, Result};
-
-/// Awaits a result, and calls it if it is a function.
-const COMPLETE: &str = "async function (argument) { const value = await this; return typeof value === 'function' ? value(argument) : value; }";
 
 /// What a script gave.
 #[derive(Clone, Debug)]
@@ -79,7 +76,7 @@ impl Turn {
             arguments: Some(vec![CallArgument { value: argument, ..Default::default() }]),
             await_promise: Some(true),
             return_by_value: Some(true),
-            ..CallFunctionOnParams::new(COMPLETE)
+            ..CallFunctionOnParams::new(called!("complete"))
         });
         channel.post(ReleaseObjectParams::new(object));
         Ok(self.outcome(complete, document).await?.value)

@@ -38,6 +38,8 @@ pub(super) struct Traits {
     pub disabled: bool,
     /// Whether it has a `datalist`.
     pub suggests: bool,
+    /// Whether it is a combobox, which may drop text that was not chosen from its list.
+    pub completes: bool,
     /// Whether a click on it may be taken to do no more than open a list.
     pub opens: bool,
     /// Where they were asked for.
@@ -67,7 +69,11 @@ impl Driver {
                     turn.select(target, values).await?
                 }
                 (Kind::Toggle, _, [value]) => turn.set_checked(target, truth(value, &field)?).await?,
-                (_, _, [value]) => turn.put(field, way, value, true).await?.name,
+                (_, _, [value]) => {
+                    let field = turn.put(field, way, value, true).await?;
+                    turn.confirm_choice(&field, value).await?;
+                    field.name
+                }
                 _ => {
                     return Err(Code::Invalid.because(format!(
                         "{} takes one value, not {}",

@@ -17,16 +17,9 @@ use super::call::{Remote, start_call};
 use super::frames::patience_for;
 use super::turn::Turn;
 use crate::Result;
-use crate::live::Document;
+use crate::live::{Document, called};
 
 const MOST_SHADOW_ROOTS: i64 = 20_000;
-
-/// Run in the page's own world, this hands the nodes' shadow roots over as the hook would have.
-const REVEAL_ROOTS: &str = "(token, ...nodes) => {
-    const around = (root) => new StaticRange({ startContainer: root, startOffset: 0, endContainer: root, endOffset: 0 });
-    CSS.highlights.set(token, new Highlight(...nodes.map((node) => around(node.getRootNode()))));
-    performance.dispatchEvent(new Event(token + 'root'));
-}";
 
 impl Turn {
     /// The tab's document, once the page script has been told what only the protocol knows.
@@ -99,7 +92,8 @@ impl Turn {
             let nodes = nodes
                 .into_iter()
                 .map(|id| dom::ResolveNodeParams { node_id: Some(id), ..Default::default() });
-            self.call_on_nodes(document, nodes.collect(), REVEAL_ROOTS, &self.live.scripts.token).await?;
+            self.call_on_nodes(document, nodes.collect(), &called!("roots"), &self.live.scripts.token)
+                .await?;
         }
         channel.post(dom::DisableParams::default());
         Ok(())

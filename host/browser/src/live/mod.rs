@@ -25,6 +25,7 @@ use tokio::time::timeout;
 pub(crate) use self::document::Document;
 pub(crate) use self::downloads::{Download, Progress};
 use self::script::Scripts;
+pub(crate) use self::script::called;
 pub(crate) use self::state::{Baseline, EarlyLook, Frame, Navigation, State, Tab};
 use crate::browser::Session;
 use crate::cdp::{self, Channel, Notice, transport};

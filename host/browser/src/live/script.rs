@@ -11,6 +11,14 @@ const ISOLATED: &[&str] = &modules!(
 );
 const HOOK: &[&str] = &modules!("hook/natives" "hook/cause" "hook/work" "hook/reveal" "hook/main");
 
+/// The one function of a module in `page/called`, which the host calls in the page's own world.
+macro_rules! called {
+    ($name:literal) => {
+        include_str!(concat!("../../page/called/", $name, ".js")).replacen("\nexport ", "\n", 1)
+    };
+}
+pub(crate) use called;
+
 pub(crate) struct Scripts {
     /// Names our isolated world, and the events between it and the hook. Pages cannot guess it.
     pub token: String,
@@ -21,20 +29,6 @@ pub(crate) struct Scripts {
 impl Scripts {
     pub fn new() -> Self {
         let token = uuid::Uuid::new_v4().simple().to_string();
-        if let Ok(dir) = std::env::var("PAGEDIR") {
-            let src = std::fs::read_to_string(format!("{dir}/../src/live/script.rs")).unwrap();
-            let read = |list: &str| {
-                let part = src.split(list).nth(1).unwrap().split(");").next().unwrap();
-                let all: Vec<String> = part
-                    .split('"')
-                    .skip(1)
-                    .step_by(2)
-                    .map(|n| std::fs::read_to_string(format!("{dir}/{n}.js")).unwrap())
-                    .collect();
-                join(&all.iter().map(String::as_str).collect::<Vec<_>>(), &token)
-            };
-            return Self { isolated: read("const ISOLATED"), hook: read("const HOOK"), token };
-        }
         Self { isolated: join(ISOLATED, &token), hook: join(HOOK, &token), token }
     }
 }
