@@ -33,6 +33,12 @@ HANDLERS = {
     "end of a transition": "go.ontransitionend = () => show('Arrived'); go.style = 'transition: opacity .2s; opacity: .5'",
     "end of an animation": "go.animate({opacity: .5}, 200).onfinish = load",
     "finished animation": "await go.animate({opacity: .5}, 200).finished; show('Arrived')",
+    "database": "const r = indexedDB.open(Math.random()); r.onupgradeneeded = () => r.result.createObjectStore('s'); r.onsuccess = () => r.result.transaction('s').oncomplete = load",
+    "digest": "await crypto.subtle.digest('SHA-256', new Uint8Array(9e6)); load()",
+    "cache": "await (await caches.open('c')).match('/data'); load()",
+    "lock": "navigator.locks.request('session', load)",
+    "posted task": "scheduler.postTask(load, {delay: 100})",
+    "stylesheet, then import": "document.head.append(Object.assign(document.createElement('link'), {rel: 'stylesheet', href: '/look.css', onload: () => import('/code.js')}))",
     "navigation": "location = '/landing'",
     "timer, then navigation": "setTimeout(() => location = '/landing', 300)",
     "fetch, then navigation": "await fetch('/data'); location = '/landing'",
@@ -55,6 +61,7 @@ def backend(server):
 
     server.route("/data", Response("Arrived", delay=0.15))
     server.route("/drip", lambda _: Response(drip()))
+    server.route("/look.css", Response("p {}", type="text/css", delay=0.15))
     server.route("/poll", Response(delay=0.05))
     server.route("/code.js", Response("show('Arrived')", type="text/javascript", delay=0.15))
     server.page("<h1>Arrived</h1>", "/landing", delay=0.15)

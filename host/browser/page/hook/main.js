@@ -4,8 +4,9 @@
 
 import { begin, resume, round, watch } from "./cause.js";
 import { affirm, channel, on, tell } from "./natives.js";
+import { trackRequests, trackServices } from "./requests.js";
 import { revealListeners, revealObservers, revealShadowRoots, watches } from "./reveal.js";
-import { trackAnimations, trackRequests, trackTimers } from "./work.js";
+import { trackAnimations, trackTimers } from "./timers.js";
 
 /** @param {string} name @param {() => unknown} reply */
 const answer = (name, reply) => on(channel, TOKEN + name, (event) => reply() && affirm(event));
@@ -23,6 +24,7 @@ if (!tell("present")) {
   trackTimers();
   trackAnimations();
   trackRequests();
+  trackServices();
   revealListeners();
   revealObservers();
   revealShadowRoots();

@@ -19,15 +19,17 @@ export const on = (target, type, listener) =>
 /** @param {string} name */
 export const tell = (name) => !apply(dispatch, channel, [new Event(TOKEN + name, { cancelable: true })]);
 
+/** @typedef {(native: Function, self: any, args: any[]) => unknown} Around Runs in place of a built-in. */
+
 /**
  * Proxies keep a function's name, length and source text.
- * @param {any} owner @param {string} name @param {(native: Function, self: any, args: any[]) => unknown} around
+ * @param {any} owner @param {string} name @param {Around} around
  */
 export function wrap(owner, name, around) {
   if (typeof owner?.[name] === "function") owner[name] = new Wrapper(owner[name], { apply: around });
 }
 
-/** @param {object} owner @param {string} name @param {"get" | "set"} half @param {Parameters<typeof wrap>[2]} around */
+/** @param {object} owner @param {string} name @param {"get" | "set"} half @param {Around} around */
 export function wrapAccessor(owner, name, half, around) {
   const property = getOwnPropertyDescriptor(owner, name);
   wrap(property, half, around);

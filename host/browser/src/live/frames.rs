@@ -209,7 +209,7 @@ impl Live {
             "Network.requestWillBeSent" => {
                 let event = fields()?;
                 // A worker's script has no loader, and its end is told only to the worker.
-                if event.r#type == "Script" && !event.loader_id.is_empty() {
+                if matches!(event.r#type.as_str(), "Script" | "Stylesheet") && !event.loader_id.is_empty() {
                     let tab = state.tab_on(channel)?;
                     tab.scripts.insert(event.request_id, *tab.last_script.insert(Instant::now()));
                 } else if let Some(Navigation::Started { loader, on_network, .. }) =

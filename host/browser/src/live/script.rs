@@ -9,7 +9,7 @@ const ISOLATED: &[&str] = &modules!(
     "tree" "refs" "channel" "secrets" "aria" "guard" "text" "read" "content" "settle" "scroll" "viewport" "fold" "outline"
     "locate" "pointer" "fields" "pickers" "code" "choices" "mask" "tools" "main"
 );
-const HOOK: &[&str] = &modules!("hook/natives" "hook/cause" "hook/work" "hook/reveal" "hook/main");
+const HOOK: &[&str] = &modules!("hook/natives" "hook/cause" "hook/waits" "hook/timers" "hook/requests" "hook/reveal" "hook/main");
 
 /// The one function of a module in `page/called`, which the host calls in the page's own world.
 macro_rules! called {

@@ -62,7 +62,7 @@ pub(crate) struct Tab {
     pub chooser: Option<Chooser>,
     /// What a drag that has begun carries.
     pub dragged: Option<serde_json::Value>,
-    /// Scripts that are loading, by request id, and when each began.
+    /// Scripts, and the stylesheets that a lazy route waits for, that are loading, by request id, and when each began.
     pub scripts: HashMap<String, Instant>,
     /// When a script that the page's load did not wait for last began to load.
     pub last_script: Option<Instant>,

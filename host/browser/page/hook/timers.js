@@ -1,15 +1,14 @@
-// Wraps each way in which a page puts work off, so that the work keeps its cause.
+// Wraps the timers, frames and animations by which a page puts work off, so that the work keeps its cause.
 
 import { cause, clearCause, LONGEST_ANIMATION, LONGEST_TIMER, round, track } from "./cause.js";
-import { apply, cancel, later, listen, on, sourceOf, then, Wrapper, wrap, wrapAccessor, wrapClass } from "./natives.js";
+import { apply, later, on, sourceOf, then, Wrapper, wrap, wrapAccessor, wrapClass } from "./natives.js";
+import { expect } from "./waits.js";
 
 /** @import { Resume } from "./cause.js" */
+/** @import { Around } from "./natives.js" */
 
 /** Timers up to this, frames and messages are steps of one rendering or animation. */
 const TICK = 50;
-
-/** How long a socket or a worker gets to answer. */
-const REPLY_TIME = 300;
 
 /** @param {string} start @param {string[]} stops @param {Map<unknown, Resume>} waiting @param {number} longest */
 function wrapScheduler(start, stops, waiting, longest) {
@@ -46,31 +45,6 @@ function wrapScheduler(start, stops, waiting, longest) {
 function runUncaused(callback, self, args) {
   clearCause();
   return apply(callback, self, args);
-}
-
-/** @param {unknown} promise @param {Resume} resume */
-function resumeAfter(promise, resume) {
-  const fulfilled = (/** @type {unknown} */ value) => {
-    resume();
-    return value;
-  };
-  const rejected = (/** @type {unknown} */ error) => {
-    resume();
-    throw error;
-  };
-  return apply(then, promise, [fulfilled, rejected]);
-}
-
-/** Waits for the event that answers a call, where none may ever come. @param {EventTarget} target @param {string} type @param {number} patience */
-function expect(target, type, patience) {
-  if (!cause) return;
-  const resume = track("hop", () => type);
-  const timer = later(resume, patience, false);
-  const answered = () => {
-    cancel(timer);
-    resume();
-  };
-  apply(listen, target, [type, answered, { once: true }]);
 }
 
 export function trackTimers() {
@@ -116,65 +90,11 @@ export function trackAnimations() {
     const length = cause ? Number(animation.effect?.getComputedTiming().endTime) : Number.NaN;
     if (length <= LONGEST_ANIMATION && animation.playState !== "finished") expect(animation, "finish", length + TICK);
   };
-  /** @type {(native: Function, self: any, args: unknown[]) => unknown} */
+  /** @type {Around} */
   const asking = (native, self, args) => {
     if (args[0] !== null) awaitEnd(self);
     return apply(native, self, args);
   };
   wrapAccessor(Animation.prototype, "finished", "get", asking);
   wrapAccessor(Animation.prototype, "onfinish", "set", asking);
-}
-
-export function trackRequests() {
-  wrap(window, "fetch", (native, self, args) => {
-    const response = apply(native, self, args);
-    // `keepalive` marks a report that nobody waits for.
-    return args[1]?.keepalive
-      ? response
-      : resumeAfter(
-          response,
-          track("hop", () => `${args[0]?.url ?? args[0]}${typeof args[1]?.body === "string" ? args[1].body : ""}`),
-        );
-  });
-  /** @type {(native: Function, self: unknown, args: unknown[]) => unknown} */
-  const read = (native, self, args) => resumeAfter(apply(native, self, args), track("read"));
-  for (const name of ["json", "text", "blob", "bytes", "arrayBuffer", "formData"]) {
-    wrap(Response.prototype, name, read);
-    wrap(Blob.prototype, name, read);
-  }
-  wrap(ReadableStreamDefaultReader.prototype, "read", read);
-  wrap(Reflect.getPrototypeOf(new ReadableStream().values()), "next", read);
-
-  /** @type {WeakMap<EventTarget, Resume>} */
-  const running = new WeakMap();
-  /** @type {(native: Function, self: any, args: unknown[]) => unknown} */
-  const start = (native, self, args) => {
-    const result = apply(native, self, args);
-    running.get(self)?.(false);
-    // A synchronous request is over already.
-    if (self.readyState === 1) running.set(self, track("hop"));
-    return result;
-  };
-  /** @param {() => any} create */
-  const watch = (create) => {
-    const request = create();
-    for (const type of ["readystatechange", "load", "loadend"]) {
-      on(request, type, () => request.readyState === request.DONE && running.get(request)?.());
-    }
-    return request;
-  };
-  wrapClass("XMLHttpRequest", watch);
-  wrapClass("FileReader", watch);
-  wrap(XMLHttpRequest.prototype, "send", start);
-  for (const name of ["readAsText", "readAsDataURL", "readAsArrayBuffer"]) wrap(FileReader.prototype, name, start);
-
-  /** @param {string} type @param {EventTarget} [source] @returns {(native: Function, self: any, args: unknown[]) => unknown} */
-  const answeredBy = (type, source) => (native, self, args) => {
-    const result = apply(native, self, args);
-    expect(source ?? self, type, REPLY_TIME);
-    return result;
-  };
-  wrap(WebSocket.prototype, "send", answeredBy("message"));
-  wrap(Worker.prototype, "postMessage", answeredBy("message"));
-  for (const name of ["back", "forward", "go"]) wrap(History.prototype, name, answeredBy("popstate", window));
 }
