@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use regex::{Match, RegexBuilder};
+use fancy_regex::{Match, RegexBuilder};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -11,6 +11,7 @@ use tabwright_browser::{self as browser, Column, Extent, Format, Scope, Snapshot
 use tabwright_registry::{ActionResult, Code, quoted, shortened};
 
 use super::{Element, Outcome, listing, report, yes};
+use crate::atomic::off_thread;
 use crate::limits::PAGE_CHARS;
 use crate::paging::Page;
 use crate::{Action, Context};
@@ -84,21 +85,30 @@ fn number<const N: usize>() -> usize {
 }
 
 async fn search_page(context: Context, params: SearchPage) -> Outcome {
+    let text = context.browser.content(Format::Text, params.css_scope.as_deref()).await?;
+    // Look-around needs backtracking, which can take a while.
+    off_thread(move || search(&text, &params)).await
+}
+
+fn search(text: &str, params: &SearchPage) -> Outcome {
+    let unusable =
+        |error| Code::Invalid.because(format!(r#"search_page: "pattern" cannot be used: {error}"#));
     // A space stands for any gap, since the caller cannot know where lines break.
-    let literal = || params.pattern.split(' ').map(regex::escape).collect::<Vec<_>>().join(r"\s+");
+    let literal = || params.pattern.split(' ').map(fancy_regex::escape).collect::<Vec<_>>().join(r"\s+");
     let pattern = RegexBuilder::new(&if params.regex { params.pattern.clone() } else { literal() })
         .case_insensitive(!params.case_sensitive)
         .multi_line(true)
+        // Each place where no match starts counts as a step back.
+        .backtrack_limit(1_000_000 + 20 * text.len())
         .build()
-        .map_err(|error| {
-            Code::Invalid.because(format!(r#"search_page: "pattern" cannot be used: {error}"#))
-        })?;
-    let text = context.browser.content(Format::Text, params.css_scope.as_deref()).await?;
-    let matches = || pattern.find_iter(&text).filter(|found| !found.is_empty());
-    let lines = matches()
-        .take(params.max_results)
-        .map(|found| format!("- {}", excerpt(&text, found, params.context_chars)));
-    let total = matches().count();
+        .map_err(unusable)?;
+    let (mut shown, mut total) = (Vec::new(), 0);
+    for found in pattern.find_iter(text) {
+        let found = Some(found.map_err(unusable)?).filter(|found| !found.range().is_empty());
+        total += usize::from(found.is_some());
+        shown.extend(found.filter(|_| total <= params.max_results));
+    }
+    let lines = shown.into_iter().map(|found| format!("- {}", excerpt(text, found, params.context_chars)));
     let what = format!("Matches for {}", quoted(&params.pattern));
     Ok(listing(&what, total, lines, "raise max_results or narrow the search")
         .with_metadata(json!({"total": total})))
