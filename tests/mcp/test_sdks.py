@@ -44,7 +44,7 @@ def with_typescript(where, revision, page, env):
 @pytest.mark.parametrize("revision", ["2025-11-25", "2026-07-28"])
 @pytest.mark.parametrize("transport", ["stdio", "http"])
 @pytest.mark.parametrize("drive", [lambda *job: asyncio.run(with_python(*job)), with_typescript], ids=["py", "ts"])
-def test_an_sdk_drives_a_plugin(drive, transport, revision, http_url, warm_home, server):
+def test_an_sdk_drives_a_plugin(drive, transport, revision, http_url, warm_home, server, caplog):
     where = http_url if transport == "http" else [str(BINARY), "mcp", "--plugin", str(desk()), "--approve"]
     seen = drive(where, revision, server.page("<title>Shop</title><button>Buy</button>"), environment(warm_home))
     assert seen["revision"] == revision
@@ -52,6 +52,7 @@ def test_an_sdk_drives_a_plugin(drive, transport, revision, http_url, warm_home,
     assert 'button "Buy"' in seen["opened"]
     assert "Edition 1 reads Shop" in seen["title"]
     assert seen["total"] == {"total": 2}
+    assert not caplog.records, "the SDK warned"
 
 
 def test_the_bundled_tables_plugin_beside_the_built_ins(server, home):

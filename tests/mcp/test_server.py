@@ -50,9 +50,19 @@ def test_bad_arguments_are_a_result_and_an_unknown_tool_is_a_protocol_error(stdi
     assert stdio.ask("tools/call", {"name": "done", "arguments": {"text": "x"}})["error"]["code"] == -32602
 
 
-def test_a_call_past_the_limit_is_refused(stdio):
-    result = stdio.call("find_actions", query="x" * (9 << 20))
-    assert result["isError"] and "limit of 8 MiB" in text(result)
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        (lambda: "x" * (9 << 20), "limit of 8 MiB"),
+        (lambda: [1] * (6 << 20), "limit of 8 MiB"),
+        (lambda: "half an emoji: \ud83d", "hex escape"),
+        (lambda: json.loads("[" * 200 + "]" * 200), "recursion limit"),
+    ],
+)
+def test_a_call_that_cannot_be_read_is_answered(stdio, query, cause):
+    error = stdio.ask("tools/call", {"name": "find_actions", "arguments": {"query": query()}})["error"]
+    assert error["code"] == -32600 and cause in error["message"]
+    assert "click" in stdio.tools()
 
 
 def test_a_line_that_is_not_json_ends_nothing(stdio):

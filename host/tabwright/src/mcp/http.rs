@@ -8,7 +8,7 @@ use std::time::Duration;
 use axum::Router;
 use axum::body::Body;
 use axum::extract::{Request, State};
-use axum::http::{StatusCode, header};
+use axum::http::{Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::serve::ListenerExt;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
@@ -60,7 +60,15 @@ async fn answer(State(services): State<Arc<Services>>, request: Request) -> Resp
     let token =
         given.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token.trim());
     match token.and_then(|token| services.get(&digest(token))) {
-        Some(service) => service.handle(request).await.map(Body::new),
+        Some(service) => {
+            let ends_session = request.method() == Method::DELETE;
+            let mut response = service.handle(request).await.map(Body::new);
+            // The Python SDK takes rmcp's 202 for a failure.
+            if ends_session && response.status() == StatusCode::ACCEPTED {
+                *response.status_mut() = StatusCode::NO_CONTENT;
+            }
+            response
+        }
         None => {
             let why = "Send this server's token in the header `Authorization: Bearer TOKEN`.";
             (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, "Bearer")], why).into_response()

@@ -2,6 +2,7 @@
 
 mod foreign;
 pub(crate) mod http;
+mod lines;
 pub(crate) mod page_tools;
 mod relay;
 mod reply;

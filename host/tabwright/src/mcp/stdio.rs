@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use futures::TryFutureExt;
+use futures::stream::BoxStream;
+use futures::{FutureExt, StreamExt, TryFutureExt};
 use rmcp::model::{ClientJsonRpcMessage, ClientRequest, JsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::service::ServerInitializeError;
 use rmcp::transport::Transport;
@@ -13,13 +14,15 @@ use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 
 use super::Server;
+use super::lines::{self, Line};
 
 /// Serves until the client closes our input, or our output fails.
 pub async fn serve(server: Server) -> Result<(), Failure> {
     let (input, output) = rmcp::transport::io::stdio_pipes();
     let unheard = CancellationToken::new();
     let transport = InOrder {
-        inner: AsyncRwTransport::new_server(input, output),
+        lines: lines::read(input),
+        output: AsyncRwTransport::new_server(tokio::io::empty(), output),
         last_call: None,
         unheard: unheard.clone(),
     };
@@ -43,31 +46,49 @@ pub struct Unqueued {
 }
 
 /// rmcp gives each request a task, and tasks start in any order. So the next message is not read until
-/// the last call is queued.
+/// the last call is queued, or refused.
 struct InOrder<T> {
-    inner: T,
+    lines: BoxStream<'static, Line>,
+    output: T,
     last_call: Option<oneshot::Receiver<()>>,
     /// Cancelled when a message cannot be sent.
     unheard: CancellationToken,
+}
+
+impl<T> InOrder<T> {
+    /// Holds back the next message until the result is dropped.
+    fn hold(&mut self) -> Unqueued {
+        let (signal, queued) = oneshot::channel();
+        self.last_call = Some(queued);
+        Unqueued { _signal: Arc::new(signal) }
+    }
 }
 
 impl<T: Transport<RoleServer>> Transport<RoleServer> for InOrder<T> {
     type Error = T::Error;
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
-        if let Some(queued) = &mut self.last_call {
-            _ = queued.await;
-            self.last_call = None;
+        loop {
+            if let Some(queued) = &mut self.last_call {
+                _ = queued.await;
+                self.last_call = None;
+            }
+            match self.lines.next().await? {
+                Line::Message(mut message) => {
+                    if let JsonRpcMessage::Request(request) = &mut *message
+                        && let ClientRequest::CallToolRequest(call) = &mut request.request
+                    {
+                        call.extensions.insert(self.hold());
+                    }
+                    return Some(*message);
+                }
+                // In a task, since rmcp drops this future whenever it has something to send.
+                Line::Refused(error, id) => {
+                    let (sent, held) = (self.send(JsonRpcMessage::error(error, id)), self.hold());
+                    tokio::spawn(sent.map(move |_| drop(held)));
+                }
+            }
         }
-        let mut message = self.inner.receive().await?;
-        if let JsonRpcMessage::Request(request) = &mut message
-            && let ClientRequest::CallToolRequest(call) = &mut request.request
-        {
-            let (signal, queued) = oneshot::channel();
-            call.extensions.insert(Unqueued { _signal: Arc::new(signal) });
-            self.last_call = Some(queued);
-        }
-        Some(message)
     }
 
     fn send(
@@ -75,10 +96,10 @@ impl<T: Transport<RoleServer>> Transport<RoleServer> for InOrder<T> {
         item: ServerJsonRpcMessage,
     ) -> impl Future<Output = Result<(), T::Error>> + Send + 'static {
         let unheard = self.unheard.clone();
-        self.inner.send(item).inspect_err(move |_| unheard.cancel())
+        self.output.send(item).inspect_err(move |_| unheard.cancel())
     }
 
     fn close(&mut self) -> impl Future<Output = Result<(), T::Error>> + Send {
-        self.inner.close()
+        self.output.close()
     }
 }
