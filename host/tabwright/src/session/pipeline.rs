@@ -89,6 +89,10 @@ impl<'a> Turn<'a> {
             Ok((spec, call)) => {
                 let moves = !spec.read_only || !spec.is_offered_at(self.session.browser().url().as_ref());
                 step.result = self.execute(spec, call).await.unwrap_or_else(ActionResult::from);
+                // A caller that goes somewhere may be a new one, or have forgotten what the site offers.
+                if spec.terminates_sequence && !step.is_error() {
+                    self.seen.page_actions.clear();
+                }
                 // A look at a dead tab would open a new one, while its fellow processes may still be dying.
                 let crashed = step.result.code == Some(Code::Crashed);
                 if moves && !crashed && self.session.browser().url().is_some() {

@@ -61,7 +61,8 @@ async fn a_page_specific_action_is_announced_refused_elsewhere_and_found() {
         ["shop_title", "shop_start"]
     );
 
-    assert!(session.call("navigate", json!(format!("{shop}/next"))).await.page_actions.is_empty());
+    assert!(session.call("scroll", json!({})).await.page_actions.is_empty());
+    assert_eq!(session.call("navigate", json!(format!("{shop}/next"))).await.page_actions.len(), 2);
     assert_eq!(session.call("shop_title", json!({})).await.to_string(), "next");
     session.close().await;
 }
