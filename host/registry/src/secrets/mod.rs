@@ -195,7 +195,8 @@ impl Secrets {
         let mut copied = 0;
         for (span, name) in placeholders(text) {
             let secret = self.by_name.get(name).ok_or_else(|| {
-                Code::NotFound.because(format!(
+                // Not `NotFound`, which the browser layer waits out, as for an element that may yet appear.
+                Code::Invalid.because(format!(
                     "there is no secret named {name}; the operator adds it with \
                      `tabwright secret set {name} --origin ORIGIN`"
                 ))

@@ -37,7 +37,7 @@ fn a_password_goes_only_into_a_password_field() {
 #[test]
 fn a_missing_secret_is_an_error_and_a_value_is_not_expanded_again() {
     let secrets = secrets(&[("a", "<secret>b</secret>")]);
-    assert_eq!(secrets.expand("<secret>b</secret>", &shop(), Sink::Field).unwrap_err().code, Code::NotFound);
+    assert_eq!(secrets.expand("<secret>b</secret>", &shop(), Sink::Field).unwrap_err().code, Code::Invalid);
     assert_eq!(secrets.expand("<secret>a</secret>", &shop(), Sink::Field).unwrap(), "<secret>b</secret>");
 }
 
