@@ -57,6 +57,25 @@ def test_inspect_uses_plain_words_and_installs_nothing(cli, home, tmp_path):
     assert hashlib.sha256(file.read_bytes()).hexdigest() in shown and not (home / "config.toml").exists()
 
 
+def test_inspect_says_what_each_setting_takes(cli, tmp_path):
+    depth = {"type": "integer", "default": 3, "description": "How far."}
+    schema = {**SETTINGS, "properties": {**SETTINGS["properties"], "depth": depth}}
+    shown = succeeds(cli("plugin", "inspect", write_probe(tmp_path / "notes.wasm", extra={"settings_schema": schema})))
+    assert "  site (string, required)\n  depth (integer, by default 3): How far.\n  label (string, optional)" in shown
+
+
+def test_a_named_origin_narrows_the_current_one(cli, tmp_path, start_host, server, other_server):
+    file = write_probe(tmp_path / "notes.wasm", "origin:current", "read")
+    flags = ["--allow", "read", "--allow", f"origin:{server.origin}"]
+    host = start_host("--plugin", file, *flags)
+    host.do("navigate", url=server.page("Mine"))
+    assert Probe(host, "notes").gets("page.content", "text") == "Mine"
+    host.do("navigate", url=other_server.page("Private"))
+    # The command in a denial keeps what is granted already.
+    assert f"{file} {' '.join(flags)} --allow origin:current`" in Probe(host, "notes").is_denied("page.content", "text")
+    assert f"Granted on {server.origin} only: origin:current" in succeeds(cli("plugin", "add", file, *flags))
+
+
 def test_add_pins_the_code_and_the_grant(cli, home, notes, start_host):
     succeeds(cli("plugin", "add", notes, "--approve"))
     assert pinned(home)["sha256"] == hashlib.sha256(notes.read_bytes()).hexdigest()

@@ -32,8 +32,7 @@ pub(crate) struct Access {
 impl Access {
     pub fn new(call: &Call<'_>, time: Duration) -> Self {
         let Setup { name, grant, .. } = &**call.setup;
-        let url = grant.holds(&Permission::CurrentOrigin).then(|| call.browser.url()).flatten();
-        let current = url.as_ref().and_then(OriginPattern::of);
+        let current = call.browser.url().and_then(|url| grant.current(&url));
         Self {
             setup: Arc::clone(call.setup),
             driver: call.browser.scoped(Scope::plugin(grant.for_browser(name, current.clone()), time)),
@@ -137,7 +136,8 @@ impl Access {
     fn remedy(&self, mut needs: Permission) -> String {
         let Setup { grant, command, .. } = &*self.setup;
         let current = Permission::CurrentOrigin;
-        if matches!(needs, Permission::Origin(_)) && grant.asks_for(&current) && !grant.holds(&current) {
+        let lacks_current = self.current.is_none() && grant.asks_for(&current) && !grant.holds(&current);
+        if matches!(needs, Permission::Origin(_)) && lacks_current {
             needs = current;
         }
         let allow = format!("`{command} --allow {}`", needs.quoted());

@@ -1,7 +1,7 @@
 //! What was both asked for and allowed.
 
 use tabwright_registry::{Failure, OriginPattern};
-use url::Host;
+use url::{Host, Url};
 
 use super::{Permission, Place, Settings, substitute};
 
@@ -10,6 +10,8 @@ use super::{Permission, Place, Settings, substitute};
 pub struct Grant {
     held: Vec<Permission>,
     asked: Vec<Permission>,
+    /// Where `origin:current` applies if it was asked for, and only named origins were allowed.
+    current_within: Vec<OriginPattern>,
     /// The settings that permissions refer to, and that have no value.
     unset: Vec<String>,
     /// The hosts that the operator's grant spells out, which may be private.
@@ -30,7 +32,11 @@ impl Grant {
         }
         let requestable = allowed.iter().chain(&held).filter(|p| !matches!(p, Permission::Embedded(_)));
         let spelled = requestable.filter_map(|permission| pattern(permission)?.host().cloned()).collect();
-        Ok(Self { held, asked, unset, spelled })
+        let narrows = |it: &&Permission| {
+            matches!(it, Permission::Origin(_)) && asked.contains(&Permission::CurrentOrigin)
+        };
+        let current_within = allowed.iter().filter(narrows).filter_map(pattern).cloned().collect();
+        Ok(Self { held, asked, current_within, unset, spelled })
     }
 
     /// Every permission in it.
@@ -51,6 +57,17 @@ impl Grant {
     /// The origins that it names, without the current one.
     pub fn origins(&self) -> impl Iterator<Item = &OriginPattern> {
         self.held.iter().filter(|held| matches!(held, Permission::Origin(_))).filter_map(pattern)
+    }
+
+    /// The allowed origins that narrow a request for `origin:current`.
+    pub fn current_within(&self) -> &[OriginPattern] {
+        &self.current_within
+    }
+
+    /// What `origin:current` stands for in a call that begins at `url`, if it is granted there.
+    pub(crate) fn current(&self, url: &Url) -> Option<OriginPattern> {
+        let is_within = self.current_within.iter().any(|allowed| allowed.matches(url));
+        OriginPattern::of(url).filter(|_| is_within || self.holds(&Permission::CurrentOrigin))
     }
 
     pub(crate) fn http(&self) -> impl Iterator<Item = &OriginPattern> {

@@ -21,6 +21,18 @@ fn a_plugin_gets_what_was_both_asked_and_allowed() {
 }
 
 #[test]
+fn a_named_origin_narrows_the_current_one() {
+    let current = |asked, allowed, url| {
+        let grant = Grant::new(&list(asked), &list(allowed), &Settings::new()).unwrap();
+        grant.current(&Url::parse(url).unwrap()).map(|origin| origin.to_string())
+    };
+    let allowed = "origin:*.a.example http:b.example embedded:b.example";
+    assert_eq!(current("origin:current", allowed, "https://www.a.example/x").unwrap(), "www.a.example");
+    assert_eq!(current("origin:current", allowed, "https://b.example/"), None);
+    assert_eq!(current("read", allowed, "https://a.example/"), None);
+}
+
+#[test]
 fn settings_fill_in_origins_and_secret_names() {
     let asked = "origin:{settings.site} http:{settings.team}.api.example secret:{settings.key}";
     let settings =

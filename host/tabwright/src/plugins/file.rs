@@ -42,6 +42,14 @@ impl PluginFile {
         Self { path: path.into(), consent: Consent { approve: true, allow: Vec::new() }, ..Self::default() }
     }
 
+    /// The command that loads it with today's grant, to which a denial adds what is missing.
+    fn command(&self) -> String {
+        let Consent { approve, allow } = &self.consent;
+        let approve = if *approve { " --approve" } else { "" };
+        let allow: String = allow.iter().map(|it| format!(" --allow {}", it.quoted())).collect();
+        format!("tabwright run --plugin {}{approve}{allow}", shell_word(&self.path.to_string_lossy()))
+    }
+
     pub(super) async fn load(
         &self,
         earlier: Option<&Loaded>,
@@ -82,7 +90,7 @@ impl PluginFile {
         let origin = Origin::File(Box::new(program));
         let plugin = Plugin {
             folder: config.home.data.join(format!("plugin-files/{name}-{}", place.short())),
-            command: format!("tabwright run --plugin {}", shell_word(&self.path.to_string_lossy())),
+            command: self.command(),
             manifest,
             grant,
             settings,

@@ -1,7 +1,6 @@
 //! A plugin in plain words, for an operator who has to decide.
 
-use serde_json::Value;
-use tabwright_registry::{one_line, parameters};
+use tabwright_registry::{Parameter, one_line, parameters};
 use tabwright_sandbox::{ActionManifest, Manifest, Permission};
 
 /// What a plugin offers and what it asks for.
@@ -9,13 +8,10 @@ pub(crate) fn summary(plugin: &Manifest) -> String {
     let mut lines =
         vec![format!("{} {}: {}", plugin.name, plugin.version, plugin.description), "\nActions:".into()];
     lines.extend(plugin.actions.iter().map(|action| format!("  {}", action_line(plugin, action))));
-    if let Some(settings) =
-        plugin.settings_schema.as_ref().and_then(|schema| schema["properties"].as_object())
-    {
+    let settings = plugin.settings_schema.as_ref().map(parameters).unwrap_or_default();
+    if !settings.is_empty() {
         lines.push("\nSettings:".into());
-        let about = |schema: &Value| schema["description"].as_str().map(|about| format!(": {about}"));
-        let line = |(key, schema)| one_line(&format!("{key}{}", about(schema).unwrap_or_default()));
-        lines.extend(settings.iter().map(|setting| format!("  {}", line(setting))));
+        lines.extend(settings.iter().map(|setting| format!("  {}", setting_line(setting))));
     }
     // Last, so that no amount of the plugin's own text can scroll it away from the question.
     if plugin.permissions.is_empty() {
@@ -71,6 +67,15 @@ fn action_line(plugin: &Manifest, action: &ActionManifest) -> String {
     let sites: Vec<_> = action.domains.iter().map(ToString::to_string).collect();
     let sites = if sites.is_empty() { String::new() } else { format!(" on {}", sites.join(", ")) };
     one_line(&format!("{}_{}({}){sites}: {}", plugin.name, action.name, names.join(", "), action.description))
+}
+
+fn setting_line(Parameter { name, kind, required, default, description }: &Parameter<'_>) -> String {
+    let need = match default {
+        Some(default) => format!("by default {default}"),
+        None => if *required { "required" } else { "optional" }.to_owned(),
+    };
+    let about = description.map(|about| format!(": {about}")).unwrap_or_default();
+    one_line(&format!("{name} ({kind}, {need}){about}"))
 }
 
 fn permission_line(plugin: &Manifest, permission: &Permission) -> String {

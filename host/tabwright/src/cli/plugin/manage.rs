@@ -131,12 +131,18 @@ pub(super) fn standing(plugin: &Manifest, it: &Installation, config: &Config) ->
     let command = Installation::command(&plugin.name, config);
     let grant = Grant::new(&plugin.permissions, &it.grant, &it.settings)?;
     let mut lines = vec![format!("Granted: {}", listed(grant.permissions()))];
+    let within = grant.current_within();
     for asked in plugin.permissions.iter().filter(|asked| !it.grant.contains(asked)) {
-        if Grant::new(std::slice::from_ref(asked), &it.grant, &it.settings)?.permissions().is_empty() {
+        if *asked == Permission::CurrentOrigin && !within.is_empty() {
+            lines.extend(within.iter().map(|origin| format!("Granted on {origin} only: {asked}")));
+        } else if Grant::new(std::slice::from_ref(asked), &it.grant, &it.settings)?.permissions().is_empty() {
             lines.push(format!("Not granted: {asked}. To grant it: {command} --allow {}", asked.quoted()));
         }
     }
-    let is_idle = |allowed: &&Permission| !plugin.permissions.contains(allowed) && !grant.asks_for(allowed);
+    let is_idle = |allowed: &&Permission| match allowed {
+        Permission::Origin(_) if !within.is_empty() => false,
+        _ => !plugin.permissions.contains(allowed) && !grant.asks_for(allowed),
+    };
     lines.extend(it.grant.iter().filter(is_idle).map(|idle| format!("Allowed, but not asked for: {idle}")));
     if let Err(failure) = plugin.read_settings(it.settings.clone(), false) {
         lines.push(format!("Before it can run: {failure}. To set one: {command} KEY=VALUE"));
