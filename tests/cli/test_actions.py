@@ -19,6 +19,9 @@ def test_every_view_lists_the_same_actions_without_a_browser(cli):
     output = json.loads(cli("actions", "--output", env=env).stdout)
     assert len(output["properties"]["actions"]["items"]["anyOf"]) == len(names)
     assert cli("actions", "--url", "https://shop.test/").stdout == ""
+    for flag in ("--url", "--cdp-url", "--model-url"):
+        short = cli("actions", flag, "localhost:9222")
+        assert short.returncode == 2 and "write the whole URL" in short.stderr
 
 
 def test_actions_that_are_off_do_not_run(start_host):
@@ -80,6 +83,7 @@ def test_search_page(host, visit):
     assert [total(pattern="größe"), total(pattern="Größe", case_sensitive=True)] == [2, 1]
     assert [total(pattern="4.5"), total(pattern="4.5", regex=True), total(pattern="cm", css_scope="#more")] == [1, 2, 0]
     assert host.do("search_page", pattern="4.5", context_chars=3).content.endswith("- …e: 4.5 cm…")
+    assert host.do("search_page", pattern=r"(?<=: )\d\.5(?= cm)", regex=True, context_chars=0).content.endswith("…4.5…")
     assert host.fails("search_page", pattern="(", regex=True)["code"] == "invalid"
 
 

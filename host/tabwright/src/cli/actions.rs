@@ -6,13 +6,14 @@ use serde_json::Value;
 use tabwright_registry::Dialect;
 use url::Url;
 
+use super::flags::full_url;
 use super::{Outcome, SessionFlags, print};
 
 /// Print the actions, as prompt text or as tools for a model. Starts no browser.
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// Print the actions that belong to this page, in place of the general ones.
-    #[arg(long)]
+    #[arg(long, value_parser = full_url)]
     url: Option<Url>,
     /// Who will read it.
     #[arg(long, value_enum, default_value_t = Format::Prompt)]

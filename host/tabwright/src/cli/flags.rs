@@ -67,7 +67,7 @@ pub(crate) struct SessionFlags {
     #[arg(long, value_name = "DIR", conflicts_with = "cdp_url")]
     pub profile: Option<PathBuf>,
     /// Attach to a running browser (http or ws).
-    #[arg(long, value_name = "URL")]
+    #[arg(long, value_name = "URL", value_parser = full_url)]
     pub cdp_url: Option<Url>,
     /// Send a header to that browser.
     #[arg(long, value_name = "NAME: VALUE", value_parser = header)]
@@ -88,7 +88,7 @@ pub(crate) struct SessionFlags {
     #[arg(long, value_name = "NAME")]
     pub model: Option<String>,
     /// The base URL of the server that has it, such as http://localhost:8080/v1.
-    #[arg(long, value_name = "URL")]
+    #[arg(long, value_name = "URL", value_parser = full_url)]
     pub model_url: Option<Url>,
     /// Append the audit log to this file.
     #[arg(long, value_name = "FILE")]
@@ -142,6 +142,12 @@ impl SessionFlags {
     pub fn builder(&self) -> Result<HostBuilder, Failure> {
         Ok(Host::builder().config(self.config()?))
     }
+}
+
+/// `localhost:9222` parses as a URL too, of the scheme `localhost`.
+pub(super) fn full_url(text: &str) -> Result<Url, &'static str> {
+    let url = Url::parse(text).ok().filter(|url| url.has_host() || url.scheme() == "about");
+    url.ok_or("write the whole URL, such as https://example.com or http://localhost:9222")
 }
 
 fn header(text: &str) -> Result<(String, String), &'static str> {
