@@ -5,7 +5,7 @@ import { resolved } from "./read.js";
 import { elementOf } from "./refs.js";
 import { attributesOf, isSecret } from "./secrets.js";
 import { CODE_TAGS, Output, tidyText, writeText } from "./text.js";
-import { childrenOf, isFolded, shownChildren } from "./tree.js";
+import { childrenOf, isFolded, shownContent } from "./tree.js";
 
 /** @typedef {{ links: boolean, images: boolean }} Kept */
 
@@ -105,11 +105,10 @@ function writeProse(element, out, kept, inGrid) {
   out.frame(element);
   const tag = proseTag(element, display, kept, inGrid);
   const writeContent = () => {
-    const shown = style.visibility === "visible";
     const staysInGrid = tag === "table" || (inGrid && !/^(td|th|caption)$/.test(tag));
-    for (const child of shownChildren(element, style)) {
+    for (const child of shownContent(element, style)) {
       if (child instanceof Element) writeProse(child, out, kept, staysInGrid);
-      else if (child instanceof Text && shown) out.text += escaped(child.data);
+      else if (typeof child === "string" && style.visibility === "visible") out.text += escaped(child);
     }
   };
   const attributes = (PROSE_ATTRIBUTES[tag] ?? []).flatMap((name) => {

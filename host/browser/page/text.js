@@ -2,7 +2,7 @@
 
 import { contentOf, words } from "./aria.js";
 import { isSecret } from "./secrets.js";
-import { frameIds, isFolded, shownChildren } from "./tree.js";
+import { frameIds, isFolded, shownContent } from "./tree.js";
 
 export const CODE_TAGS = words("script style noscript template");
 
@@ -34,13 +34,12 @@ export function writeText(element, style, out, evenHidden) {
     return;
   }
   out.frame(element);
-  const shown = evenHidden || style.visibility === "visible";
-  for (const child of shownChildren(element, style)) {
-    if (child instanceof Text && shown) {
-      const preserved = /^(preserve|break-spaces)/.test(style.whiteSpaceCollapse);
-      out.text += preserved
-        ? child.data.replace(/[ \n\t]/g, (space) => KEPT[/** @type {" "} */ (space)])
-        : child.data.replace(/\s+/g, " ");
+  for (const child of shownContent(element, style)) {
+    if (typeof child === "string" && child && (evenHidden || style.visibility === "visible")) {
+      const mayCollapse = /^\s|\s$|\s\s|[^\S ]/.test(child);
+      if (!mayCollapse) out.text += child;
+      else if (!/^(preserve|break-spaces)/.test(style.whiteSpaceCollapse)) out.text += child.replace(/\s+/g, " ");
+      else out.text += child.replace(/[ \n\t]/g, (space) => KEPT[/** @type {" "} */ (space)]);
     }
     if (!(child instanceof Element)) continue;
     const childStyle = getComputedStyle(child);

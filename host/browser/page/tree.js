@@ -171,11 +171,23 @@ export function isFolded(element, style) {
   return ![...mounted].slice(0, 10).some(escapes);
 }
 
+/** @param {Element} element @param {CSSStyleDeclaration} style */
+function hidesContent(element, style) {
+  const replaced = element instanceof HTMLMediaElement || element.localName === "noscript" || isFrame(element);
+  return replaced || style.contentVisibility === "hidden";
+}
+
 /** The children that a displayed element shows. @param {Element} element @param {CSSStyleDeclaration} style */
 export function shownChildren(element, style) {
   if (element instanceof HTMLDetailsElement && !element.open) return [...element.querySelectorAll(":scope > summary")];
-  const replaced = element instanceof HTMLMediaElement || element.localName === "noscript" || isFrame(element);
-  return replaced || style.contentVisibility === "hidden" ? [] : childrenOf(element);
+  return hidesContent(element, style) ? [] : childrenOf(element);
+}
+
+/** The same with texts as strings, since each node that a script touches costs an object. @param {Element} element @param {CSSStyleDeclaration} style */
+export function shownContent(element, style) {
+  const isLeaf = !element.firstElementChild && !shadowOf(element) && !/^(details|slot)$/.test(element.localName);
+  if (isLeaf) return hidesContent(element, style) ? [] : [element.textContent];
+  return shownChildren(element, style).map((child) => (child instanceof Text ? child.data : child));
 }
 
 /** The boxes that the element or, if it has none, its content takes up. @param {Element} element @returns {DOMRect[]} */

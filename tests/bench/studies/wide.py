@@ -15,7 +15,7 @@ from ..documents import documents
 from ..lab import Lab
 from ..measuring import Cell, NewCell
 from ..report import figure, table
-from ..tools import Tabwright
+from ..tools import Floor, Tabwright
 
 # A title, an action and its parameters.
 Script = Iterator[tuple[str, str, Mapping[str, object]]]
@@ -113,6 +113,18 @@ def serve(server: Server, html: str, path: str | None = None) -> str:
     return server.page(html + "<div style='height: 1000px'></div><p>Last words</p>", path)
 
 
+def bare(lab: Lab, url: str, new_cell: NewCell) -> dict[str, Cell]:
+    """What the page costs the browser alone."""
+    load, click = new_cell(), new_cell()
+    with closing(Floor(lab)) as floor:
+        floor.start()
+        floor.channel.limit *= 5
+        for _ in load.turns():
+            load.time(floor.navigate, url)
+            click.time(floor.click, "Count")
+    return {"Bare CDP: navigate": load, "Bare CDP: click": click}
+
+
 def pages(lab: Lab, new_cell: NewCell) -> str:
     shapes = {f"{count:,} elements": own.orders(count) for count in (50, 5000, 50_000, 500_000)}
     shapes |= {"25 trees 400 deep": own.deep(25), "100 frames": own.frames(100)}
@@ -128,6 +140,7 @@ def pages(lab: Lab, new_cell: NewCell) -> str:
                 tool.channel.limit *= 5
                 tool.navigate("about:blank")
                 columns[title] = {**play(ways.over_mcp(tool.client), url, new_cell), "Host PSS, MB": tool.megabytes()}
+            columns[title] |= bare(lab, url, new_cell)
     return grid("Through `mcp`, ms", columns)
 
 
