@@ -25,7 +25,7 @@ async function* titles() { yield await pause(1, page.current().title); }
 
 export default plugin({ name: "mine", permissions: ["origin:current", "read", "input", "files"], actions: {
   attempt: action({ description: "Evaluates.", params: z.object({ code: z.string() }), run: ({ code }) => (0, eval)(code) }),
-  awaits: action({ description: "Awaits.", async run() {
+  awaitsAll: action({ description: "Awaits.", async run() {
     const seen = [await Promise.race([pause(60_000, "slow"), pause(5, "fast")])];
     for await (const title of titles()) seen.push(title);
     try { await (async () => input.click("e999"))(); } catch (error) { seen.push(error instanceof Failure); }
@@ -116,7 +116,7 @@ def test_python(write):
 
 def test_javascript(write):
     host = write("js", "plugin.js", JS)
-    assert host.do("mine_awaits")["data"] == ["fast", "Form", True]
+    assert host.do("mine_awaits_all")["data"] == ["fast", "Form", True]
     assert host.do("mine_attempt", code="new Map([['a', 1]])")["data"] == {"a": 1}
     declare = "plugin({ name: 'a', actions: { b: { description: 'c', run() {}, %s } } })"
     mistakes = {

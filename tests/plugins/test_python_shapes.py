@@ -55,6 +55,7 @@ class Tree:
         (float, 2, 2.0),
         (date | None, "2024-05-06", date(2024, 5, 6)),
         (tuple[Size, ...], ["s"], (Size.SMALL,)),
+        (tuple[Size, float], ["s", 2], (Size.SMALL, 2.0)),
         (dict[str, Line], {"a": {"size": "s"}}, {"a": Line(Size.SMALL, None)}),
         (list[Line | Gift | str], [{"to": "x"}, "y"], [Gift("x"), "y"]),
         (Literal["all"] | int, 3, 3),

@@ -36,7 +36,7 @@ export interface Plugin {
   permissions?: string[];
   /** An object schema of the operator's settings, which `context.settings` reads. */
   settings?: Schema<unknown>;
-  /** By name: lower-case letters, digits and `_`. */
+  /** By name. Models see `getTitle` as `get_title`. */
   actions: Record<string, Action<unknown>>;
 }
 
@@ -50,13 +50,14 @@ export function plugin(declared: Plugin): unknown {
   const { name, version = "0.1.0", description = "", permissions = [], settings, actions, ...others } = declared;
   refuseOthers("a plugin", others);
   if (!actions || Array.isArray(actions)) throw new TypeError("give the actions by name, as in `actions: { title }`");
+  const named = Object.entries(actions).map(([key, action]) => [snakeCase(key), action] as const);
   // Made now, so that a schema with no JSON form fails the build and not the user.
   const manifest = {
     name: text(name),
     version: text(version),
     description: text(description),
     permissions: texts(permissions),
-    actions: Object.entries(actions).map(([name, action]) => spec(name, action)),
+    actions: named.map(([name, action]) => spec(name, action)),
     extra: JSON.stringify({ settings_schema: settings && jsonSchema(settings, "input") }),
   };
   for (const schema of [settings, ...Object.values(actions).map(({ params }) => params)]) warmUp(schema);
@@ -64,7 +65,7 @@ export function plugin(declared: Plugin): unknown {
     describe: (): object => manifest,
     run(name: string, params: string): object {
       try {
-        const action = actions[name];
+        const action = named.find(([key]) => key === name)?.[1];
         if (!action) throw new Failure("unknown-action", `no action is named ${name}`);
         return lowerOutcome(finish(action.run(action.params ? parse(action.params, params) : {})));
       } catch (error) {
@@ -72,6 +73,10 @@ export function plugin(declared: Plugin): unknown {
       }
     },
   };
+}
+
+function snakeCase(key: string): string {
+  return key.replace(/(?<=[a-z\d])(?=[A-Z])/g, "_").toLowerCase();
 }
 
 function spec(name: string, action: Action<unknown>): object {

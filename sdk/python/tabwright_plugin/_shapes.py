@@ -60,6 +60,8 @@ def shape_of(annotation: Any) -> Shape:
     if origin in (list, Sequence, set) or (origin is tuple and args[-1:] == (...,)):
         item, kind = shape_of(args[0] if args else Any), list if origin is Sequence else origin
         return Shape({"type": "array", "items": item.schema}, lambda values: kind(map(item.read, values)))
+    if origin is tuple and args:
+        return _tuple([shape_of(arg) for arg in args])
     if origin in (dict, Mapping) and args[:1] in ((), (str,)):
         item = shape_of(args[1] if args else Any)
         schema = {"type": "object", "additionalProperties": item.schema}
@@ -153,6 +155,14 @@ def _annotated(shape: Shape, notes: Iterable[object]) -> Shape:
 def _one_of(values: Sequence[object]) -> Schema:
     kinds = {SCALARS[type(value)] for value in values}
     return ({"type": kinds.pop()} if len(kinds) == 1 else {}) | {"enum": list(values)}
+
+
+def _tuple(shapes: list[Shape]) -> Shape:
+    size = {"minItems": len(shapes), "maxItems": len(shapes)}
+    return Shape(
+        {"type": "array", "prefixItems": [shape.schema for shape in shapes], **size},
+        lambda values: tuple(shape.read(value) for shape, value in zip(shapes, values, strict=True)),
+    )
 
 
 def _union(shapes: list[Shape]) -> Shape:
