@@ -76,6 +76,14 @@ def test_a_named_origin_narrows_the_current_one(cli, tmp_path, start_host, serve
     assert f"Granted on {server.origin} only: origin:current" in succeeds(cli("plugin", "add", file, *flags))
 
 
+def test_a_step_hears_why_its_plugin_was_skipped(cli, notes, tmp_path, start_host):
+    team = tmp_path / "team.toml"
+    succeeds(cli("plugin", "add", notes, "--approve", "--config", team))
+    write_probe(notes, "input")
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    assert "the file has changed" in start_host("--config", team, home=elsewhere).fails("notes_do")["error"]
+
+
 def test_add_pins_the_code_and_the_grant(cli, home, notes, start_host):
     succeeds(cli("plugin", "add", notes, "--approve"))
     assert pinned(home)["sha256"] == hashlib.sha256(notes.read_bytes()).hexdigest()

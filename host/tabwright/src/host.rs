@@ -7,7 +7,7 @@ use futures::future::{BoxFuture, join_all};
 use parking_lot::{Mutex, RwLock};
 use serde_json::Value;
 use tabwright_browser::Options;
-use tabwright_registry::{Failure, Secrets};
+use tabwright_registry::{Failure, Secrets, shortened};
 
 use crate::audit::AuditLog;
 use crate::mcp::toolset;
@@ -140,6 +140,15 @@ impl Host {
     /// Why each plugin, toolset or tool that could not be loaded was left out.
     pub fn skipped(&self) -> &[Failure] {
         &self.0.skipped
+    }
+
+    /// The same in brief, as lines to add to a text for a model.
+    pub(crate) fn skipped_lines(&self) -> String {
+        self.skipped()
+            .iter()
+            .take(5)
+            .map(|why| format!("\nSkipped: {}", shortened(&why.message, 400)))
+            .collect()
     }
 
     /// Swaps the actions named `old` for `new`, in open sessions too. On a failure nothing changes.

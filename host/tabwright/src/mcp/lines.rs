@@ -36,12 +36,13 @@ fn parse(line: &[u8]) -> Option<Line> {
     }
     match JsonRpcMessageCodec::new().decode_eof(&mut line.into()) {
         Ok(message) => message.map(Line::Message),
-        Err(error) => {
-            let is_json = matches!(&error, JsonRpcMessageCodecError::Serde(error) if error.is_data());
+        Err(JsonRpcMessageCodecError::Serde(error)) => {
             let why = format!("this message cannot be read: {}", shortened(&error.to_string(), 200));
             let id = request_id(line);
-            (is_json || id.is_some()).then(|| Line::Refused(ErrorData::invalid_request(why, None), id))
+            (error.is_data() || id.is_some())
+                .then(|| Line::Refused(ErrorData::invalid_request(why, None), id))
         }
+        Err(_) => None,
     }
 }
 

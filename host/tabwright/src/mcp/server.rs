@@ -10,7 +10,6 @@ use rmcp::model::{
 };
 use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, Peer, RoleServer, ServerHandler};
-use tabwright_registry::shortened;
 use tokio::sync::{mpsc, watch};
 use tokio_util::sync::CancellationToken;
 
@@ -59,9 +58,7 @@ impl ServerHandler for Server {
         let tools = ServerCapabilities::builder().enable_tools();
         let tools = if self.reloads.is_some() { tools.enable_tool_list_changed() } else { tools };
         // Few users ever see a server's standard error, so the model is told too.
-        let skipped = self.session.host().skipped().iter().take(5);
-        let skipped: String =
-            skipped.map(|why| format!("\nSkipped: {}", shortened(&why.message, 200))).collect();
+        let skipped = self.session.host().skipped_lines();
         ServerConfig::new(tools.build())
             .with_server_info(Implementation::new("tabwright", env!("CARGO_PKG_VERSION")))
             .with_instructions(format!("{INSTRUCTIONS}{skipped}"))

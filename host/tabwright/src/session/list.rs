@@ -45,7 +45,7 @@ impl Turn<'_> {
 
     fn check(&self, step: &Step) -> Result<(), Failure> {
         let (name, params) = step.call(self.session.host().config())?;
-        self.admit(self.session.registry().get(name)?, params).map(drop)
+        self.admit(self.look_up(&self.session.registry(), name)?, params).map(drop)
     }
 
     /// The URL and the tab. A browser that has yet to start will be on a blank page.

@@ -15,7 +15,7 @@ use tokio::time::{Instant, timeout_at};
 use super::{PageAction, Session, StepResult, reply};
 use crate::mcp::page_tools;
 use crate::steps::{Step, browser_use};
-use crate::{Action, Context, OnProgress};
+use crate::{Action, Context, OnProgress, Registry};
 
 /// How long past its deadline an action may take to say what was in the way.
 const GRACE: Duration = Duration::from_secs(2);
@@ -79,8 +79,9 @@ impl<'a> Turn<'a> {
             self.session.ask_for_page_tools().await;
         }
         let registry = self.session.registry();
-        let admitted =
-            registry.get(&name).and_then(|action| Ok((action.spec(), self.admit(action, params)?)));
+        let admitted = self
+            .look_up(&registry, &name)
+            .and_then(|action| Ok((action.spec(), self.admit(action, params)?)));
         let begun =
             self.session.audit().begin(&name, admitted.as_ref().ok().map(|(_, call)| call.arguments()));
         let mut step = StepResult { action: name, ..StepResult::default() };
@@ -104,6 +105,16 @@ impl<'a> Turn<'a> {
         self.add_news(&mut step);
         begun.end(&step);
         reply::finish(step, self.session).await
+    }
+
+    /// The action `name`. One that is missing may belong to something that failed to load.
+    pub(super) fn look_up<'r>(&self, registry: &'r Registry, name: &str) -> Result<&'r Action, Failure> {
+        registry.get(name).map(AsRef::as_ref).map_err(|mut failure| {
+            if !registry.contains(name) {
+                failure.message += &self.session.host().skipped_lines();
+            }
+            failure
+        })
     }
 
     /// Everything that can refuse a call before it has any effect.
