@@ -116,10 +116,14 @@ impl<C> Registry<C> {
     /// An empty query gives all the page-specific ones.
     pub fn find(&self, query: &str) -> Vec<&ActionSpec> {
         let query = query.to_lowercase();
-        let words: Vec<&str> =
+        let mut words: Vec<&str> =
             query.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
         if words.is_empty() {
             return self.specs().filter(|spec| spec.is_page_specific()).collect();
+        }
+        // "a" and "to" are inside almost every description.
+        if words.iter().any(|word| word.len() > 2) {
+            words.retain(|word| word.len() > 2);
         }
         let score = |spec: &ActionSpec| -> usize {
             let about = format!("{} {}", spec.description, spec.sites()).to_lowercase();
@@ -135,7 +139,7 @@ impl<C> Registry<C> {
         };
         let mut found: Vec<_> =
             self.specs().map(|spec| (score(spec), spec)).filter(|(score, _)| *score > 0).collect();
-        found.sort_by_key(|(score, spec)| (!spec.is_page_specific(), std::cmp::Reverse(*score)));
+        found.sort_by_key(|(score, spec)| (std::cmp::Reverse(*score), !spec.is_page_specific()));
         found.into_iter().map(|(_, spec)| spec).collect()
     }
 }

@@ -79,6 +79,7 @@ fn page_specific_actions_belong_to_their_pages() {
     assert_eq!(registry.prompt(Some(&other)), "");
     assert_eq!(registry.offered(Some(&shop)).count(), 2);
     assert_eq!(registry.find("list my Orders")[0].name, "shop_orders");
+    assert!(registry.find("fly to a moon").is_empty());
 
     let spec = registry.get("shop_orders").unwrap().spec();
     assert_eq!(spec.detour(Some(&shop)), Ok(None));
