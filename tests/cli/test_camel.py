@@ -82,6 +82,7 @@ def test_the_mouse(host, server, visit):
         {"type": "scroll", "amount": "far"},
         {"type": "mouse_control", "x": 99_999, "y": 5},
         {"type": "press_key", "keys": []},
+        {"type": "press_key", "keys": ["Bogus"]},
     ],
     ids=str,
 )

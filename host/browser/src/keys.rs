@@ -33,6 +33,11 @@ const ALIASES: [(&str, &str); 18] = [
     ("pgdn", "PageDown"),
 ];
 
+/// Whether `text` names one key, with or without modifiers, such as `Control+a`.
+pub fn is_chord(text: &str) -> bool {
+    Chord::parse(text).is_some()
+}
+
 /// A key, pressed while some modifiers are held.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Chord {

@@ -20,6 +20,7 @@ mod target;
 pub use browser::Browser;
 pub use driver::*;
 pub use event::{Dialog, Event};
+pub use keys::is_chord;
 pub use options::{Endpoint, Options, Timeouts, Viewport};
 pub use process::find_executable;
 pub use scope::{Ability, Grant, Scope};

@@ -1,6 +1,7 @@
 //! CAMEL's steps, such as `{"type": "click", "ref": "e3"}`, and its `{success, message, details}` replies.
 
 use serde_json::{Map, Value, json};
+use tabwright_browser::is_chord;
 use tabwright_registry::{Code, Failure, did_you_mean, quoted, shortened};
 
 use super::numbered;
@@ -139,6 +140,12 @@ impl Step {
                     .filter(|keys| !keys.is_empty())
                     .ok_or_else(|| self.needs("keys, a list of key names"))?
                     .join("+");
+                // `send_keys` would type any other word.
+                if !is_chord(&chord) {
+                    return Err(
+                        self.needs(&format!("names such as Enter or Control, not {}", quoted(&chord)))
+                    );
+                }
                 call("send_keys", json!({"keys": chord}), json!({"keys": chord}))
             }
             "navigate" => {
