@@ -129,6 +129,12 @@ def test_a_button_that_takes_no_file_is_an_error(host, visit, letter):
     assert host.fails("upload_file", target="button", path=letter)["code"] == "rejected"
 
 
+def test_an_upload_aimed_at_a_checkbox_does_not_tick_it(host, visit, letter):
+    visit('<input id="it" type="checkbox">')
+    assert host.fails("upload_file", target="#it", path=letter)["code"] == "rejected"
+    assert not host.js("it.checked")
+
+
 def test_only_workspace_files_are_uploaded(host, visit, tmp_path):
     private = tmp_path / "private.txt"
     private.write_text("mine")

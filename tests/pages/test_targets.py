@@ -131,3 +131,26 @@ def test_a_loose_label_is_not_given_to_the_next_field(host, visit):
     visit('<div><input id="first"><label>Email</label><input id="second"><label>Phone</label></div>')
     host.attempt("input", target="label=Email", text="wrong")
     assert host.js("second.value") == ""
+
+
+@pytest.mark.parametrize(
+    "target",
+    [
+        'tr:has-text("b, (new)") button',
+        "tr:contains('Row B') > td > button",
+        'a:has-text("Nothing"), button:has-text("Edit")[id=it]',
+        'tr:not(:first-child):has-text("row") :has-text("Edit"):enabled',
+        'role=button[name="edit b" i]',
+    ],
+)
+def test_the_selectors_that_models_know_from_playwright(host, server, visit, target):
+    visit("""<table><tr><td>Row A<td><button onclick="note(1)">Edit A</button>
+        <tr><td>Row B, (new)<td><button id="it" onclick="note(2)">Edit B</button></table>""")
+    host.do("click", target=target)
+    assert server.notes == [2]
+
+
+@pytest.mark.parametrize("target", ['p:has-text("A") + p', 'p:not(:has-text("A"))', 'p:has-text("A").x b'])
+def test_a_test_for_text_where_it_cannot_be_made_is_refused(host, visit, target):
+    visit("<p>A</p><p>B</p>")
+    assert host.fails("click", target=target)["code"] == "invalid"

@@ -107,7 +107,7 @@ def test_a_ref_into_a_frame_is_of_no_use(rig, framed):
 @pytest.mark.parametrize("call", [["input.click", "point=60,80"], ["input.click", "iframe"]], ids=str)
 def test_a_frame_gets_no_click(rig, framed, call):
     framed(inner="<button style='position: fixed; inset: 0; width: 100%' onpointerdown='note(1)'>Pay</button>")
-    rig["caged"].tries(call)
+    assert "denied" in str(rig["caged"].tries(call))
     assert not rig.other.notes
     rig["framer"].gets(*call)
     assert eventually(lambda: rig.other.notes)

@@ -58,6 +58,12 @@ def test_the_request_is_stopped_before_it_is_sent(rig, escape):
     assert eventually(lambda: loot(rig))
 
 
+def test_a_popup_that_was_kept_blank_is_closed(rig):
+    rig.visit(f'<button id="go" onclick="window.open().location = `{rig.other.url("/loot")}`">Go</button>')
+    rig["caged"].tries(CLICK)
+    assert rig.host.snapshot().one("button", "Go")
+
+
 def test_the_error_names_the_plugin_the_origin_and_the_command(rig):
     rig.visit(f'<a id="go" href="{rig.other.url("/loot")}">Go</a>')
     result = rig["caged"].step(CLICK)

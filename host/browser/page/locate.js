@@ -1,6 +1,7 @@
 // From a target to the elements of this document that it names.
 
 import { bearersOf, briefOf, CONTROL_ROLES, controlAround, labelOf, nameOf, roleOf, squash, words } from "./aria.js";
+import { byCss } from "./css.js";
 import { Refusal, scopeOf } from "./refs.js";
 import { isSecret, refuseProbing } from "./secrets.js";
 import { textOf } from "./text.js";
@@ -19,30 +20,6 @@ function rankOf(text, needle) {
   const [lower, wantedLower] = [text.toLowerCase(), wanted.toLowerCase()];
   if (lower === wantedLower) return 1;
   return !needle.exact && lower.includes(wantedLower) ? 2 : -1;
-}
-
-/** @param {string} selector @param {Element | Document} scope @returns {Element[]} */
-export function byCss(selector, scope) {
-  const roots = rootsUnder(scope);
-  let found;
-  try {
-    found = roots.flatMap((root) => [...root.querySelectorAll(selector)]);
-  } catch {
-    const forms = 'a ref (e12), text=…, label=…, role=button[name="…"] or a CSS selector';
-    throw new Refusal("invalid", `${JSON.stringify(selector)} is not a valid CSS selector; a target is ${forms}`);
-  }
-  if (found.length > 0 || roots.length === 1) return found;
-  // CSS stops at a shadow boundary, so try each descendant combinator as the place of one.
-  const masked = selector
-    .replace(/"(\\.|[^"])*"|'(\\.|[^'])*'|\\./g, (part) => "_".repeat(part.length))
-    .replace(/\(.*\)|\[.*?\]/g, (part) => "_".repeat(part.length));
-  if (masked.includes(",")) return [];
-  for (const { index } of masked.matchAll(/(?<=[^\s>+~])\s+(?=[^\s>+~])/g)) {
-    const hosts = roots.flatMap((root) => [...root.querySelectorAll(selector.slice(0, index))]);
-    const inside = hosts.flatMap((host) => byCss(selector.slice(index).trim(), host));
-    if (inside.length > 0) return [...new Set(inside)];
-  }
-  return [];
 }
 
 /** @param {string} path @param {Element | Document} scope */

@@ -143,9 +143,15 @@ export function aim({ id, at, press, still, fresh }) {
   }
   if (fresh) begin("point");
   // What lands on a frame or on a disabled control fires no event in this document.
-  const hit = press && elementAt(point);
-  if (hit && !isFrame(hit) && !hit.closest(":disabled, embed, object")) expectPress(accepts);
-  return { point, scrolled, approach: press ? approach(point) : 0, subject: briefOf(target) };
+  const hit = elementAt(point);
+  if (press && hit && !isFrame(hit) && !hit.closest(":disabled, embed, object")) expectPress(accepts);
+  return {
+    point,
+    scrolled,
+    approach: press ? approach(point) : 0,
+    subject: briefOf(target),
+    frame: hit && frameIds.get(hit),
+  };
 }
 
 /** Maps a frame's viewport onto this one's, through any scaling and rotation above it. @param {Element} owner */

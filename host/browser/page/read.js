@@ -1,7 +1,8 @@
 // Reading the elements that a query matches: whole, or as rows of values.
 
 import { clip, contentOf, nameOf, roleOf, statesOf, words } from "./aria.js";
-import { byCss, matches } from "./locate.js";
+import { byCss, firstByCss } from "./css.js";
+import { matches } from "./locate.js";
 import { idOf, scopeOf } from "./refs.js";
 import { attributesOf, isSecret, refuseProbing } from "./secrets.js";
 import { textOf } from "./text.js";
@@ -64,7 +65,7 @@ export function rows(request) {
   const found = search(request);
   const items = found.slice(0, request.limit).map((row) => {
     const values = request.columns.map(({ selector, attribute }) => {
-      const cell = selector ? (row.querySelector(selector) ?? byCss(selector, row)[0]) : row;
+      const cell = selector ? firstByCss(selector, row) : row;
       if (!cell) return null;
       return attribute ? attributeOf(cell, attribute.toLowerCase()) : textOf(cell);
     });

@@ -136,6 +136,12 @@ fn role(text: &str) -> Option<Query> {
         Some((role, filter)) => {
             let name =
                 filter.strip_suffix(']')?.trim().strip_prefix("name")?.trim_start().strip_prefix('=')?;
+            // Case never decides whether a name matches, so Playwright's flag for it changes nothing.
+            let name = name
+                .trim_end()
+                .strip_suffix(['i', 's'])
+                .filter(|rest| rest.trim_end().ends_with(['"', '\'']))
+                .unwrap_or(name);
             // The quotes belong to the syntax here, so a part of the name still matches.
             (role, Some(Needle { exact: false, ..needle(name)? }))
         }

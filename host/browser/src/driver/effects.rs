@@ -95,7 +95,7 @@ impl Turn {
         let is_unused = |state: &State| {
             let is_empty = state
                 .tab(&self.tab)
-                .is_some_and(|tab| !tab.announced || tab.refusal.is_some() && !tab.committed);
+                .is_some_and(|tab| !tab.announced || tab.refusal.is_some() && tab.url == "about:blank");
             self.tab != first_tab && is_empty && !state.is_leaving(&self.tab)
         };
         if is_unused(&self.live.state()) {

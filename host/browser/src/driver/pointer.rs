@@ -187,6 +187,8 @@ impl Turn {
             #[serde(default)]
             approach: f64,
             subject: Option<Brief>,
+            /// The frame that lies at the point.
+            frame: Option<String>,
         }
         // What covers the target may be open only because the pointer still rests on it.
         if attempt.number == 2 && purpose != Purpose::Drop {
@@ -204,7 +206,9 @@ impl Turn {
             "still": !attempt.is_last,
         });
         let guard = Shield(vec![node.document.clone()]);
-        let Aimed { mut point, mut scrolled, approach, subject } = self.on(&node, "aim", request).await?;
+        let Aimed { mut point, mut scrolled, approach, subject, frame } =
+            self.on(&node, "aim", request).await?;
+        frame.map_or(Ok(()), |frame| self.may_touch(&self.live.state(), &frame))?;
         let mut frame = &node.document.frame;
         for parent in &above {
             let through: Aimed =

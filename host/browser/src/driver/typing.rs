@@ -78,6 +78,15 @@ impl Prepared {
     }
 }
 
+/// A text, and the field that is ready for it.
+struct Entry {
+    node: Node,
+    text: String,
+    prepared: Prepared,
+    clear: bool,
+    is_secret: bool,
+}
+
 #[derive(Deserialize)]
 struct ReadBack {
     same: bool,
@@ -144,10 +153,10 @@ impl Turn {
     pub async fn put(&self, field: Field, way: Way, written: &str, clear: bool) -> Result<Field> {
         match way {
             Way::Type(text, prepared) => {
-                let node = field.node.other(prepared.id);
                 let is_secret = !Secrets::names_in(written).is_empty();
-                if let Some(read) = self.type_and_read(&node, &text, &prepared, clear, is_secret).await? {
-                    self.judge(&node, &field.name, &prepared, read).await?;
+                let entry = Entry { node: field.node.other(prepared.id), text, prepared, clear, is_secret };
+                if let Some(read) = self.type_and_read(&entry).await? {
+                    self.judge(&entry, &field.name, read).await?;
                 }
             }
             Way::Nudge(keys) => self.nudge(&field, &keys, written).await?,
@@ -175,14 +184,8 @@ impl Turn {
         )
     }
 
-    async fn type_into(
-        &self,
-        node: &Node,
-        text: &str,
-        prepared: &Prepared,
-        clear: bool,
-        is_secret: bool,
-    ) -> Result<()> {
+    async fn type_into(&self, entry: &Entry) -> Result<()> {
+        let &Entry { ref node, ref text, ref prepared, clear, is_secret } = entry;
         let document = &node.document;
         let keeps_selection = prepared.editor || prepared.code;
         let empties = clear && prepared.filled && (keeps_selection || prepared.stepwise || text.is_empty());
@@ -221,29 +224,22 @@ impl Turn {
     }
 
     /// Returns what the field then holds, if that is not the text.
-    async fn type_and_read(
-        &self,
-        node: &Node,
-        text: &str,
-        prepared: &Prepared,
-        clear: bool,
-        is_secret: bool,
-    ) -> Result<Option<ReadBack>> {
+    async fn type_and_read(&self, entry: &Entry) -> Result<Option<ReadBack>> {
+        let Entry { node, text, prepared, clear, .. } = entry;
         let read_back = |on_arrival: bool| {
             let request = json!({ "id": node.id, "text": text, "clear": clear, "on_arrival": on_arrival });
             self.quiet_then::<ReadBack>(&node.document, "readBack", request)
         };
         // Asked ahead, the page answers a round trip sooner, or with nothing if the text is late.
         let ahead = async { if prepared.at_once { read_back(true).await } else { Ok(None) } };
-        let read = match tokio::try_join!(biased; self.type_into(node, text, prepared, clear, is_secret), ahead)?
-        {
+        let read = match tokio::try_join!(biased; self.type_into(entry), ahead)? {
             ((), None) => read_back(false).await?,
             ((), read) => read,
         };
         Ok(read.filter(|read| !read.same))
     }
 
-    async fn judge(&self, node: &Node, name: &str, prepared: &Prepared, read: ReadBack) -> Result<()> {
+    async fn judge(&self, Entry { node, prepared, .. }: &Entry, name: &str, read: ReadBack) -> Result<()> {
         let refusal = match &prepared.too_long {
             _ if !read.focused => None,
             Some(too_long) if read.cut => Some(too_long.as_str()),

@@ -34,6 +34,11 @@ impl Turn {
     async fn upload(&self, target: &Target, mut files: SetFileInputFilesParams) -> Result<String> {
         let field = self.reread(Some(target), || self.field(target)).await?;
         let (mut document, name) = (field.node.document.clone(), field.name);
+        if matches!(field.traits.kind, Kind::Toggle | Kind::Select | Kind::Picker | Kind::Slider) {
+            return Err(
+                Code::Rejected.because(format!("{name} takes no file; aim at the file input or its button"))
+            );
+        }
         let takes_several = if field.traits.kind == Kind::File {
             if field.traits.disabled {
                 return Err(Code::Disabled.because(format!("{name} is disabled")));

@@ -1,13 +1,15 @@
 //! JavaScript dialogs. An alert is dismissed at once, and the others wait for an answer.
 
+use std::sync::Arc;
+
+use chromiumoxide::cdp::browser_protocol::page;
+use serde::Deserialize;
+use tokio::time::Instant;
+
 use super::state::State;
 use super::{Live, Navigation};
 use crate::cdp::{Channel, Notice};
 use crate::{Dialog, Event};
-use chromiumoxide::cdp::browser_protocol::page;
-use serde::Deserialize;
-use std::sync::Arc;
-use tokio::time::Instant;
 
 const LONGEST_MESSAGE: usize = 2_000;
 
