@@ -89,3 +89,9 @@ def test_the_browsers_own_shadow_trees_stay_out(visit):
         "<input type=date aria-label=Day><video controls></video><input placeholder=Find><progress></progress>"
     )
     assert len(page.nodes) <= 4
+
+
+def test_a_custom_button_is_one_line(visit):
+    page = visit("""<div role="button"><template shadowrootmode="open"><span onclick="0"><slot></slot></span>
+        <i onclick="0" style="padding: 8px"></i></template>Save</div>""")
+    assert [(node.role, node.label) for node in page.nodes] == [("button", "Save")]

@@ -277,3 +277,12 @@ def test_a_label_names_the_field_inside_a_custom_element(host, visit):
         connectedCallback() { this.attachShadow({mode: "open"}).innerHTML = "<input type=checkbox>" } })</script>""")
     assert page.one("checkbox", "Agree")
     assert "[checked]" in host.do("fill_form", fields=[{"target": "label=Agree", "value": True}]).view
+
+
+def test_a_range_that_commits_only_what_keys_have_set(host, visit):
+    visit("""<input id="it" type="range" value="5"><script>var shown = 5, committed = 5;
+        it.oninput = () => shown = +it.value;
+        it.onkeydown = event => { event.preventDefault(); it.value = committed = shown += event.key == "ArrowUp" ? 1 : -1 }
+        </script>""")
+    host.do("input", target="#it", text="30")
+    assert host.js("[shown, committed]") == [30, 30]

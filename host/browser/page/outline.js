@@ -186,7 +186,14 @@ function traitsOf(element, cursor, parentCursor) {
   const inline =
     element.hasAttribute("onclick") || element.hasAttribute("onmousedown") || element.hasAttribute("ondblclick");
   const focusable = element.getAttribute("tabindex") === "0" && !element.hasAttribute("role");
-  return ownCursor === "pointer" || inline || focusable || listens(element, "click") ? ["clickable"] : [];
+  const isClickable = ownCursor === "pointer" || inline || focusable || listens(element, "click");
+  return isClickable && !isPartOfButton(element) ? ["clickable"] : [];
+}
+
+/** The insides of a custom button have listeners, and are no targets of their own. @param {Element} element */
+function isPartOfButton(element) {
+  const root = element.getRootNode();
+  return root instanceof ShadowRoot && /^(button|link)$/.test(roleOf(root.host));
 }
 
 /** @param {Element} pane */

@@ -15,7 +15,7 @@ export const PICKERS = {
   range: "50",
 };
 
-/** Ends the watch that `setPicker` began, and says whether the page was told. @type {() => boolean} */
+/** Ends the watch that `setPicker` began, and says whether to press the keys again. @type {() => boolean} */
 let endNudge = () => false;
 
 /**
@@ -60,7 +60,8 @@ export function setPicker({ id, text }) {
     if (!told) field.value = wanted;
     if (!told) announceChange(field);
     endNudge = () => false;
-    return told;
+    // A slider that takes the keys for itself stepped from its old value, and commits only what keys have set.
+    return !told && field.type === "range";
   };
   if (field.type === "color" || wanted === "") return [];
   return field.type === "range" && Number(wanted) > Number(field.min || 0)

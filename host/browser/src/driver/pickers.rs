@@ -17,12 +17,18 @@ impl Turn {
     /// Presses the keys that tell the page of a picker's new value.
     pub async fn nudge(&self, field: &Field, keys: &[String], text: &str) -> Result<()> {
         let document = &field.node.document;
-        let struck = self.strike(document, keys.iter().map(|key| Stroke::key(key)).collect(), false).await;
-        unless_outcome(self.call::<bool>(document, "finishPicker", json!({})).await)?;
+        let strike = || self.strike(document, keys.iter().map(|key| Stroke::key(key)).collect(), false);
+        let struck = strike().await;
+        let again = unless_outcome(self.call(document, "finishPicker", json!({})).await)?;
         struck?;
+        if again == Some(true) {
+            self.quiet(document).await?;
+            strike().await?;
+        }
         self.quiet(document).await?;
         let content: Option<String> = unless_outcome(self.on(&field.node, "fieldContent", json!({})).await)?;
         if let Some(content) = content.filter(|content| !content.eq_ignore_ascii_case(text.trim())) {
+            let content = self.redact(content);
             self.note(format!("The field now holds {content:?}, which differs from what was typed."));
         }
         Ok(())
