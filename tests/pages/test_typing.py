@@ -234,13 +234,14 @@ def test_a_slider_made_of_plain_elements(host, visit, text, value):
     assert ("stands at 100" in result.content) == (text != value)
 
 
-def test_the_profile_keeps_nothing_that_was_typed(start_host, server, tmp_path):
+def test_neither_autofill_nor_the_history_keeps_what_was_typed(start_host, server, tmp_path):
     profile = tmp_path / "profile"
     server.page("<h1>Thanks</h1>", "/thanks")
     with start_host("--profile", profile) as host:
-        host.do("navigate", url=server.page('<form method="post" action="/thanks"><input name="memo"></form>'))
+        host.do("navigate", url=server.page('<form action="/thanks"><input name="memo"></form>'))
         assert "Thanks" in host.do("input", target="input", text="Zq7wvKj9zp", submit=True).view
-    assert b"Zq7wvKj9zp" not in (profile / "Default" / "Web Data").read_bytes()
+    for database in ("Web Data", "History"):
+        assert b"Zq7wvKj9zp" not in (profile / "Default" / database).read_bytes()
 
 
 def test_backspace_that_leaves_the_field_does_not_take_the_text_along(host, visit):

@@ -80,16 +80,14 @@ def many(new_cell: NewCell) -> Cell:
 
 def call(lab: Lab, new_cell: NewCell) -> str:
     files = [probe(lab, language) for language in LANGUAGES]
+    rows = []
     with Server() as server, loaded(lab, files, server.page(pages.SMALL)) as tool:
-        calls = {language: partial(tool.client.call, f"{name}_nothing") for language, (name, *_) in LANGUAGES.items()}
-        cells = race({"built-in": partial(tool.client.call, "console"), **calls}, partial(many, new_cell))
-    base = cells["built-in"].median or 0
-    rows = [
-        [language, figure(cells[language]), figure((cells[language].median or base) - base), figure(target)]
-        for language, (*_, target) in LANGUAGES.items()
-    ]
-    header = ["An action that does nothing, ms", "Round trip", "Added", "Target"]
-    return table(header, [["built-in (`console`, empty)", figure(base), "", ""], *rows])
+        for language, (name, _, target) in LANGUAGES.items():
+            calls = {action: partial(tool.client.call, action) for action in ("console", f"{name}_nothing")}
+            base, plugin = race(calls, partial(many, new_cell)).values()
+            added = (plugin.median or 0) - (base.median or 0)
+            rows.append([language, figure(plugin), figure(base), figure(added), figure(target)])
+    return table(["An action that does nothing, ms", "Round trip", "A built-in's", "Added", "Target"], rows)
 
 
 def rows(lab: Lab, new_cell: NewCell) -> str:

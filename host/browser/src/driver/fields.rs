@@ -1,7 +1,5 @@
 //! What kind of field a target stands for, and setting one of any kind.
 
-use std::sync::atomic::Ordering;
-
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tabwright_registry::Code;
@@ -57,8 +55,6 @@ pub(super) struct Field {
 impl Driver {
     /// Sets any kind of field: text is typed, options are chosen, and a checkbox takes `true` or `false`.
     pub async fn set_value(&self, target: &Target, values: &[String]) -> Result<Effects> {
-        // Other fields are likely to follow.
-        self.0.has_looked.store(true, Ordering::Relaxed);
         self.run(Ability::Input, |turn| async move {
             let (field, way) = match values {
                 [value] => turn.approach(target, value, true, true).await?,

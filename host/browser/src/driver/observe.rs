@@ -45,11 +45,10 @@ pub enum View {
 }
 
 impl Driver {
-    /// Says that [`observe`](Self::observe) will follow this driver's work, which makes it quicker.
-    #[must_use]
-    pub fn observed(self) -> Self {
-        self.0.is_observed.store(!self.0.scope.is_confined(), Ordering::Relaxed);
-        self
+    /// Says whether [`observe`](Self::observe) will follow the next primitive, which then prepares for it.
+    pub fn expect_observation(&self, follows: bool) {
+        self.0.is_observed.store(follows && !self.0.scope.is_confined(), Ordering::Relaxed);
+        self.0.has_looked.store(false, Ordering::Relaxed);
     }
 
     /// Looks at the active tab, and compares it with the last look or snapshot.

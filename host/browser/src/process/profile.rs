@@ -83,6 +83,8 @@ impl Profile {
             // Autofill would keep what is typed, secrets too, and offer it to other sites' fields.
             ("autofill", "profile_enabled", json!(false)),
             ("autofill", "credit_card_enabled", json!(false)),
+            // So would the history, of any secret that a page puts in its URL or title.
+            ("history", "saving_disabled", json!(true)),
             // The built-in viewer cannot be read, so a PDF is a download.
             ("plugins", "always_open_pdf_externally", json!(true)),
             // Closing the last window drops session cookies, unless this is 1: "continue where you left off".

@@ -62,6 +62,7 @@ async fn fill_form(context: Context, FillForm { fields }: FillForm) -> Outcome {
         let values =
             value.as_array().map_or_else(|| vec![text(value)], |values| values.iter().map(text).collect());
         let place = format!("field {} of {} ({})", index + 1, fields.len(), **target);
+        context.browser.expect_observation(index + 1 == fields.len());
         let effects = context.browser.set_value(target, &values).await.map_err(|failure| {
             failure.about(if index == 0 {
                 place.clone()

@@ -136,8 +136,9 @@ impl<'a> Turn<'a> {
         let limit = spec.timeout.unwrap_or_else(|| self.session.host().config().timeouts.step()).min(FOREVER);
         let deadline = Instant::now() + limit;
         let driver = browser.scoped(Scope::operator(limit));
+        driver.expect_observation(!spec.read_only);
         let context = Context {
-            browser: if spec.read_only { driver } else { driver.observed() },
+            browser: driver,
             deadline,
             session: self.session.clone(),
             on_progress: self.on_progress.clone(),
