@@ -48,7 +48,8 @@ class Lab:
         folder, stamp = self.folder / name, self.folder / f"{name}.made"
         if not stamp.exists() or stamp.read_text() != recipe:
             print(f"Preparing {name}", file=sys.stderr)
-            folder.mkdir(exist_ok=True)
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir()
             make(folder)
             stamp.write_text(recipe)
         return folder

@@ -1,11 +1,11 @@
 """What plugins cost: a call, a large read, and start-up with many installed."""
 
-import os
 import shutil
 import subprocess
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from functools import partial
+from hashlib import sha256
 from pathlib import Path
 
 from tests.support import BINARY, Server, environment
@@ -29,7 +29,7 @@ LANGUAGES: dict[str, tuple[str, str, float | None]] = {
 }
 
 # A call is short beside the noise of a pipe, so it takes more samples than a step.
-MORE_SAMPLES = 40
+MORE_SAMPLES = 15
 
 
 def probe(lab: Lab, language: str) -> Path:
@@ -38,7 +38,6 @@ def probe(lab: Lab, language: str) -> Path:
     ours = PROBES / Path(source).name
 
     def make(folder: Path) -> None:
-        shutil.rmtree(folder / name, ignore_errors=True)
         run(BINARY, "plugin", "new", name, "--lang", language, cwd=folder)
         shutil.copy(ours, folder / name / source)
         run(BINARY, "plugin", "build", name, cwd=folder)
@@ -127,7 +126,7 @@ def start(lab: Lab, new_cell: NewCell) -> str:
         tool.start(home=home)
         return "\n".join(entry["name"] for entry in tool.client.request("tools/list")["tools"])
 
-    home, running = lab.once("200-plugins", str(os.stat(probe(lab, "rust")).st_mtime), install), list[Tabwright]()
+    home, running = lab.once("200-plugins", sha256(wasm).hexdigest(), install), list[Tabwright]()
     cells = race({"none": partial(list_tools, None), "all": partial(list_tools, home)}, new_cell, pause=0.05)
     cells["all"].confirm(list_tools(home).count("_nothing"), 200)
     for tool in running:
