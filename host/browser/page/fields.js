@@ -26,7 +26,7 @@ const FIELDS = "input:not([type=hidden]), textarea, select, [contenteditable]:no
 const previous = new WeakMap();
 
 /** @param {Element} element @returns {element is HTMLInputElement | HTMLTextAreaElement} */
-const isBox = (element) => element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+export const isBox = (element) => element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
 
 /** @param {Element} field */
 const rawContent = (field) => (isBox(field) ? field.value : editorText(/** @type {HTMLElement} */ (field)));
@@ -57,9 +57,10 @@ function kindOf(field) {
 export function inspect({ id }) {
   const element = elementOf(id);
   const field = fieldOf(element);
+  const kind = kindOf(field);
   return {
     subject: briefOf(field),
-    kind: kindOf(field),
+    kind,
     checked: checkedOf(field) === true,
     password:
       isPassword(field) || (field instanceof HTMLInputElement && /(current|new)-password/.test(field.autocomplete)),
@@ -69,11 +70,11 @@ export function inspect({ id }) {
     suggests: field instanceof HTMLInputElement && field.list !== null,
     // To choose a search's suggestion is to leave the page.
     completes:
-      kindOf(field) === "text" &&
+      kind === "text" &&
       field.getAttribute("role") === "combobox" &&
       !field.hasAttribute("list") &&
       !field.closest("search, [role=search]"),
-    opens: /text|menu/.test(kindOf(field)) || field.hasAttribute("aria-expanded") || !CONTROL_ROLES.has(roleOf(field)),
+    opens: /text|menu/.test(kind) || field.hasAttribute("aria-expanded") || !CONTROL_ROLES.has(roleOf(field)),
   };
 }
 

@@ -15,6 +15,7 @@ import {
   words,
 } from "./aria.js";
 import { listens } from "./channel.js";
+import { isBox } from "./fields.js";
 import { dropRepeatedName, foldCell, foldRow, item, LONGEST_NAME, shareListener, tidy } from "./fold.js";
 import { elementOf, idOf } from "./refs.js";
 import { extentOf, isPane, rootPane } from "./scroll.js";
@@ -88,8 +89,8 @@ class Walk {
       return;
 
     // Libraries keep a second, unseen field for the form to submit.
-    const isBox = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
-    if (isBox && element.tabIndex < 0 && element.ariaHidden === "true" && roleOf(element) === "textbox") return;
+    if (isBox(element) && element.tabIndex < 0 && element.ariaHidden === "true" && roleOf(element) === "textbox")
+      return;
 
     const here = {
       cursor: style.cursor,

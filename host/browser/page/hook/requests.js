@@ -2,7 +2,7 @@
 
 import { track } from "./cause.js";
 import { apply, on, wrap, wrapClass } from "./natives.js";
-import { expect, REPLY_TIME, read, resumeAfter, startsSoon } from "./waits.js";
+import { answeredBy, read, resumeAfter, startsSoon } from "./waits.js";
 
 /** @import { Resume } from "./cause.js" */
 /** @import { Around } from "./natives.js" */
@@ -56,15 +56,14 @@ export function trackRequests() {
   wrap(XMLHttpRequest.prototype, "send", start);
   for (const name of ["readAsText", "readAsDataURL", "readAsArrayBuffer"]) wrap(FileReader.prototype, name, start);
 
-  /** @param {string} type @param {EventTarget} [source] @returns {Around} */
-  const answeredBy = (type, source) => (native, self, args) => {
-    const result = apply(native, self, args);
-    expect(source ?? self, type, REPLY_TIME);
-    return result;
-  };
   wrap(WebSocket.prototype, "send", answeredBy("message"));
   wrap(Worker.prototype, "postMessage", answeredBy("message"));
-  for (const name of ["back", "forward", "go"]) wrap(History.prototype, name, answeredBy("popstate", window));
+  for (const name of ["back", "forward", "go"])
+    wrap(
+      History.prototype,
+      name,
+      answeredBy("popstate", () => window),
+    );
 }
 
 /** Storage, keys and the clipboard, which a page often asks before it fetches or draws. Some exist only on https. */
@@ -72,14 +71,16 @@ export function trackServices() {
   for (const [kind, names] of Object.entries(SERVICES)) {
     for (const name of names.split(" ")) wrap(Reflect.get(window, kind)?.prototype, name, read);
   }
-  /** @param {string} type @returns {Around} */
-  const endsWith = (type) => (native, self, args) => {
-    const operation = apply(native, self, args);
-    expect(operation, type, REPLY_TIME);
-    return operation;
-  };
-  wrap(IDBFactory.prototype, "open", endsWith("success"));
-  wrap(IDBDatabase.prototype, "transaction", endsWith("complete"));
+  wrap(
+    IDBFactory.prototype,
+    "open",
+    answeredBy("success", (_, request) => request),
+  );
+  wrap(
+    IDBDatabase.prototype,
+    "transaction",
+    answeredBy("complete", (_, transaction) => transaction),
+  );
   wrap(window.LockManager?.prototype, "request", startsSoon(-1));
   wrap(Reflect.get(window, "Scheduler")?.prototype, "postTask", startsSoon(0));
 }

@@ -7,7 +7,7 @@ import { apply, cancel, later, listen, then, wrap } from "./natives.js";
 /** @import { Around } from "./natives.js" */
 
 /** How long a socket, a worker or a database gets to answer. */
-export const REPLY_TIME = 300;
+const REPLY_TIME = 300;
 
 /** @param {unknown} promise @param {Resume} resume */
 export function resumeAfter(promise, resume) {
@@ -35,6 +35,18 @@ export function expect(target, type, patience) {
     resume();
   };
   apply(listen, target, [type, answered, { once: true }]);
+}
+
+/**
+ * For a method that an event answers, on its own object unless `senderOf` names another.
+ * @param {string} type @param {(self: any, result: any) => EventTarget} [senderOf] @returns {Around}
+ */
+export function answeredBy(type, senderOf = (self) => self) {
+  return (native, self, args) => {
+    const result = apply(native, self, args);
+    expect(senderOf(self, result), type, REPLY_TIME);
+    return result;
+  };
 }
 
 /** For a method that calls back when its turn comes, which may be never. @param {number} position @returns {Around} */
