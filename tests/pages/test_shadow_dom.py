@@ -1,10 +1,13 @@
 """What is in a shadow root is seen and usable like the rest."""
 
 import json
+import threading
+import time
 
 import pytest
 
 from tests.pages.parts import button, frame
+from tests.support import Response
 
 WIDGET = f"""<h2>Widget title</h2>{button("Press")}
 <label for="name">Name</label><input id="name" onkeydown="event.key == 'Enter' && note(value)">
@@ -72,6 +75,34 @@ def test_a_closed_root_that_a_click_creates(host, visit):
         "<div id=spot></div><button onclick=\"spot.attachShadow({mode: 'closed'}).innerHTML = '<p>Born late</p>'\">Go</button>"
     )
     assert "Born late" in host.do("click", target="text=Go").view
+
+
+@pytest.mark.parametrize("depth", [0, 1, 2], ids=["page", "frame", "frame of a frame"])
+def test_a_closed_root_that_the_parser_reaches_late(server, visit, host, depth):
+    def stream():
+        yield b"<!doctype html><p>Early</p>" + b" " * 2000
+        time.sleep(0.3)
+        yield shadow("closed", button("Late")).encode()
+
+    url = server.route("/slow", Response(stream()))
+    for _ in range(depth):
+        url = server.page(frame(url))
+    assert 'button "Late"' in host.do("navigate", url=url).view
+
+
+def test_a_closed_root_in_a_frame_that_was_still_loading_at_the_last_look(server, visit, host):
+    may_finish = threading.Event()
+
+    def stream():
+        yield b"<!doctype html><p>Early</p>" + b" " * 2000
+        may_finish.wait(60)
+        yield shadow("closed", button("Late")).encode()
+
+    # Several, so that one that is parsed is met before the one that is not.
+    parsed = frame(server.page("<p>Whole</p>")) * 8
+    assert "Early" in visit(frame(server.route("/slow", Response(stream()))) + parsed).text
+    may_finish.set()
+    host.do("wait", target="text=Late")
 
 
 def test_a_closed_root_that_holds_only_text(visit):

@@ -7,7 +7,7 @@ use chromiumoxide::cdp::browser_protocol::dom;
 use chromiumoxide::cdp::js_protocol::runtime::{
     CallArgument, CallFunctionOnParams, ExecutionContextId, ReleaseObjectGroupParams,
 };
-use futures::future::join_all;
+use futures::future::{FutureExt, join_all};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::json;
@@ -38,10 +38,11 @@ impl Turn {
         let mut unsearched: Vec<_> =
             documents.iter().filter(|each| !each.searched.load(Ordering::Relaxed)).collect();
         unsearched.sort_by_key(|document| document.channel().session.clone());
-        unsearched.dedup_by_key(|document| document.channel().session.clone());
         let links: Vec<_> = unlinked.iter().map(|(parent, frame)| self.link(parent, frame)).collect();
-        let searches: Vec<_> =
-            unsearched.iter().map(|document| self.find_shadow_roots(document, &documents)).collect();
+        let searches: Vec<_> = unsearched
+            .chunk_by(|one, other| one.channel().session == other.channel().session)
+            .map(|unsearched| self.find_shadow_roots(unsearched, &documents))
+            .collect();
         // What fails here is only missing from the read, which meets the cause itself if that lasts.
         tokio::join!(join_all(links), join_all(searches));
         Ok(top)
@@ -69,20 +70,21 @@ impl Turn {
 
     /// The parser makes shadow roots too, unseen by the hook, and so did scripts before we attached.
     /// One search covers all documents of a process.
-    async fn find_shadow_roots(&self, document: &Arc<Document>, all: &[Arc<Document>]) -> Result<()> {
+    async fn find_shadow_roots(&self, unsearched: &[&Arc<Document>], all: &[Arc<Document>]) -> Result<()> {
+        let Some(document) = unsearched.first() else { return Ok(()) };
         let (channel, patience) = (document.channel(), patience_for(document));
-        let sharing: Vec<_> = all.iter().filter(|each| each.channel().session == channel.session).collect();
+        // Asked before the search, or the parser could add a root and finish between the two.
+        let parsed: Vec<_> = unsearched.iter().map(|each| self.ask::<bool>(each, "isParsed")).collect();
         channel.post(dom::GetDocumentParams { depth: Some(0), pierce: None });
         let search = channel.send(dom::PerformSearchParams::new(":host > :first-child"));
-        let is_parsed = self.ask::<bool>(document, "isParsed");
-        let (search, is_parsed) = tokio::try_join!(self.answer(search, Some(document), patience), is_parsed)?;
-        sharing.iter().for_each(|each| each.searched.store(is_parsed, Ordering::Relaxed));
-        let counts: Vec<_> = sharing
+        let (search, parsed) = tokio::join!(self.answer(search, Some(document), patience), join_all(parsed));
+        let search = search?;
+        let counts: Vec<_> = all
             .iter()
-            .filter(|_| search.result_count > 0)
+            .filter(|each| search.result_count > 0 && each.channel().session == channel.session)
             .map(|each| self.ask::<i64>(each, "countRoots"))
             .collect();
-        if search.result_count > join_all(counts).await.into_iter().flatten().sum() {
+        if search.result_count != join_all(counts).await.into_iter().sum::<i64>() {
             let found = dom::GetSearchResultsParams::new(
                 search.search_id,
                 0,
@@ -96,20 +98,26 @@ impl Turn {
                 .await?;
         }
         channel.post(dom::DisableParams::default());
+        for (each, is_parsed) in unsearched.iter().zip(parsed) {
+            each.searched.store(is_parsed, Ordering::Relaxed);
+        }
         Ok(())
     }
 
-    /// A question of our own, whose answer no caller sees, so the scope need not cover the document.
-    async fn ask<T: DeserializeOwned + Default>(&self, document: &Arc<Document>, name: &str) -> Result<T> {
-        let returned = self
-            .answer(start_call(document, name, json!({})), Some(document), patience_for(document))
-            .await?;
-        let answer =
-            serde_json::from_str::<Result<T, IgnoredAny>>(returned.result.value.as_str().unwrap_or_default());
-        Ok(answer.ok().and_then(Result::ok).unwrap_or_default())
+    /// A question of our own, sent at once. No caller sees the answer, so the scope need not cover the document.
+    fn ask<T>(&self, document: &Arc<Document>, name: &str) -> impl Future<Output = T>
+    where
+        T: DeserializeOwned + Default,
+    {
+        let reply = start_call(document, name, json!({}));
+        self.answer(reply, Some(document), patience_for(document)).map(|returned| {
+            let read = |json: &str| serde_json::from_str::<Result<T, IgnoredAny>>(json).ok()?.ok();
+            returned.ok().and_then(|returned| read(returned.result.value.as_str()?)).unwrap_or_default()
+        })
     }
 
     /// Calls a function with a text and some nodes, once for each document that the nodes are in.
+    /// It fails at the end if a node was missing: the browser forgets them all as a page finishes loading.
     async fn call_on_nodes(
         &self,
         document: &Arc<Document>,
@@ -127,11 +135,12 @@ impl Turn {
             channel
                 .send_for::<Resolved, _>(dom::ResolveNodeParams { object_group: Some(group.clone()), ..node })
         };
-        let mut objects = Vec::new();
+        let (mut objects, mut outcome) = (Vec::new(), Ok(()));
         for reply in nodes.into_iter().map(resolve).collect::<Vec<_>>() {
             match self.answer(reply, Some(document), patience).await {
                 Err(failure) if failure.code == Code::Timeout => return Err(failure),
-                resolved => objects.extend(resolved.ok().and_then(|resolved| resolved.object.object_id)),
+                Err(failure) => outcome = Err(failure),
+                Ok(resolved) => objects.extend(resolved.object.object_id),
             }
         }
         // An object's id is its context's, a dot and a number.
@@ -150,6 +159,6 @@ impl Turn {
             self.answer(channel.send(call), Some(document), patience).await?;
         }
         channel.post(ReleaseObjectGroupParams::new(group));
-        Ok(())
+        outcome
     }
 }
