@@ -17,6 +17,8 @@ let outcome = "unseen";
 let pressed = null;
 let shielded = false;
 let dragging = false;
+/** @type {Event | null} */
+let dragStart = null;
 let onText = () => {};
 /** Resolves as the text that was last expected arrives. @type {Promise<true> | null} */
 export let textArrival = null;
@@ -54,9 +56,12 @@ function onEvent(event) {
     return /^drag(over|enter)/.test(event.type) ? event.stopImmediatePropagation() : stop(event);
   }
   if (event.type === "beforeinput") onText();
-  // Dragging a selection would carry a password into a field that can be read.
-  const source = dragging && event.type === "dragstart" && focusedElement();
-  if (source && isSecret(source)) stop(event);
+  if (dragging && event.type === "dragstart") {
+    dragStart = event;
+    // Dragging a selection would carry a password into a field that can be read.
+    const source = focusedElement();
+    if (source && isSecret(source)) stop(event);
+  }
   if (!accepts || !(event instanceof MouseEvent) || !PRESSES.includes(event.type)) return;
   if (outcome === "unseen") {
     pressed = hitOf(event);
@@ -103,7 +108,15 @@ export function shield() {
 
 export function guardDrag() {
   dragging = true;
+  dragStart = null;
   installGuard();
+}
+
+/** Whether the page has let an HTML drag begin since this was last asked. */
+export function takeDragStart() {
+  const hasBegun = dragStart?.defaultPrevented === false;
+  dragStart = null;
+  return hasBegun;
 }
 
 /** Ends every kind of guard. */

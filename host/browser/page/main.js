@@ -7,7 +7,7 @@ import { noteShown, opener, options, scrollOptions, selectNative } from "./choic
 import { paste } from "./code.js";
 import { content } from "./content.js";
 import { afterKey, focusInfo, hasFocus, inspect, prepare, readBack, refocus, restore } from "./fields.js";
-import { guardDrag, installGuard, release, shield } from "./guard.js";
+import { guardDrag, installGuard, release, shield, takeDragStart } from "./guard.js";
 import { framesUnder, locate } from "./locate.js";
 import { corners, mask, unmask } from "./mask.js";
 import { isSmall, outline } from "./outline.js";
@@ -44,7 +44,7 @@ const calls = {
   ...{ aim, aimThrough, content, corners, find, finishPicker, focusInfo, locate, mask, noteShown, options },
   ...{ outline, painted, pick, prepare, project, readBack, release, restore, reveal, rows, scroll, scrollOptions },
   ...{ afterKey, grabSlider, hasFocus, opener, selectNative, setPicker, shield, unmask },
-  ...{ callPageTool, forgetChanges, pageTools, paste, refocus },
+  ...{ callPageTool, forgetChanges, pageTools, paste, refocus, takeDragStart },
   begin: () => begin(),
   beginDrag() {
     begin("drag");

@@ -8,10 +8,12 @@ use chromiumoxide::types::{Command, Method, MethodId};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::follow::REACTION_TIME;
 use super::pointer::{Aim, Purpose, Shield, mouse};
 use super::settle::unless_outcome;
 use super::turn::Turn;
 use super::{Driver, Effects};
+use crate::live::State;
 use crate::target::Point;
 use crate::{Ability, Result, Target};
 
@@ -58,6 +60,8 @@ struct Grip<'a> {
     start: &'a Aim,
     at: Point,
     is_held: bool,
+    /// Whether the page has been told of an HTML drag, which it ignores until then.
+    has_entered: bool,
 }
 
 impl Driver {
@@ -102,7 +106,7 @@ impl Driver {
 
 impl<'a> Grip<'a> {
     async fn take(turn: &'a Turn, start: &'a Aim) -> Result<Self> {
-        let grip = Self { turn, start, at: start.point, is_held: true };
+        let grip = Self { turn, start, at: start.point, is_held: true, has_entered: false };
         turn.live.state().tab_mut(&turn.tab).map(|tab| tab.dragged.take());
         // Left alone, a native drag would wait for a real mouse.
         turn.channel.post(SetInterceptDragsParams::new(true));
@@ -145,14 +149,26 @@ impl<'a> Grip<'a> {
 
     async fn move_to(&mut self, point: Point) -> Result<()> {
         self.at = point;
-        if let Some(data) = self.payload() {
-            return self.native(DispatchDragEventType::DragOver, data).await;
+        if self.payload().is_none() {
+            self.send(self.event(DispatchMouseEventType::MouseMoved)).await?;
+            self.await_payload().await?;
         }
-        self.send(self.event(DispatchMouseEventType::MouseMoved)).await?;
-        match self.payload() {
-            Some(data) => self.native(DispatchDragEventType::DragEnter, data).await,
-            None => Ok(()),
+        let Some(data) = self.payload() else { return Ok(()) };
+        let kind = match std::mem::replace(&mut self.has_entered, true) {
+            true => DispatchDragEventType::DragOver,
+            false => DispatchDragEventType::DragEnter,
+        };
+        self.native(kind, data).await
+    }
+
+    /// The browser may report a drag only after it has answered the move that began it.
+    async fn await_payload(&self) -> Result<()> {
+        let Self { turn, start, .. } = self;
+        if unless_outcome(turn.call(&start.document, "takeDragStart", json!({})).await)? == Some(true) {
+            let has_come = |state: &mut State| state.tab(&turn.tab)?.dragged.as_ref().map(drop);
+            unless_outcome(turn.until(turn.after(REACTION_TIME), has_come).await)?;
         }
+        Ok(())
     }
 
     async fn let_go(&mut self) -> Result<()> {
