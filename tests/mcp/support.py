@@ -110,8 +110,8 @@ def http_server(*args: str | Path, home: Path, tokens: str = f"{TOKEN},{OTHER_TO
 def send(
     url: str, token: str | None, tool: str = "find_actions", /, headers: dict[str, str] | None = None, **arguments: Any
 ) -> http.client.HTTPConnection:
-    """Starts one stateless call, and returns its connection."""
-    params = {"name": tool, "arguments": arguments, "_meta": META}
+    """Starts one stateless call, and returns its connection. No arguments are sent as `null`, as Go sends them."""
+    params = {"name": tool, "arguments": arguments or None, "_meta": META}
     headers = {
         "Content-Type": "application/json",
         "Accept": "application/json, text/event-stream",

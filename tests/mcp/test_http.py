@@ -28,6 +28,12 @@ def test_host_and_origin_are_checked(http_url):
     assert status(http_url, TOKEN, Origin=http_url.removesuffix("/mcp")) == 200
 
 
+def test_a_message_over_the_limit_is_refused(http_url):
+    with closing(send(http_url, TOKEN, query="x" * (8 << 20))) as connection:
+        response = connection.getresponse()
+        assert response.status == 413 and b"8 MiB" in response.read()
+
+
 def test_a_token_is_made_when_none_is_given_and_names_can_be_allowed(home):
     flags = ["--http-host", "tools.test", "--http-origin", "https://app.test"]
     with http_server(*flags, home=home, tokens="") as (url, line):

@@ -65,6 +65,11 @@ def test_a_call_that_cannot_be_read_is_answered(stdio, query, cause):
     assert "click" in stdio.tools()
 
 
+def test_null_arguments_are_none(stdio):
+    assert "Console messages" in text(stdio.ask("tools/call", {"arguments": None, "name": "console"})["result"])
+    assert "url" in text(stdio.ask("tools/call", {"name": "navigate", "arguments": None})["result"])
+
+
 def test_a_line_that_is_not_json_ends_nothing(stdio):
     print("{not json", file=stdio.process.stdin, flush=True)
     assert "click" in stdio.tools()

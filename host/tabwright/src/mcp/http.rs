@@ -17,8 +17,8 @@ use sha2::{Digest, Sha256};
 use tokio::net::TcpListener;
 use url::Url;
 
-use super::Server;
-use crate::limits::STEP_BYTES;
+use super::{Server, arguments};
+use crate::limits::{self, STEP_BYTES};
 
 /// How long an idle client of an older revision is remembered. Its browser outlives this.
 const IDLE: Duration = Duration::from_secs(12 * 60 * 60);
@@ -30,8 +30,9 @@ pub struct Allowed {
     pub origins: Vec<Url>,
 }
 
+type Service = StreamableHttpService<Server, LocalSessionManager>;
 /// By the hash of the token, so that the time of a look-up says nothing about it.
-type Services = HashMap<[u8; 32], StreamableHttpService<Server, LocalSessionManager>>;
+type Services = HashMap<[u8; 32], Service>;
 
 /// Serves `/mcp` for each token and its server, until the listener fails.
 pub async fn serve(
@@ -60,20 +61,29 @@ async fn answer(State(services): State<Arc<Services>>, request: Request) -> Resp
     let token =
         given.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token.trim());
     match token.and_then(|token| services.get(&digest(token))) {
-        Some(service) => {
-            let ends_session = request.method() == Method::DELETE;
-            let mut response = service.handle(request).await.map(Body::new);
-            // The Python SDK takes rmcp's 202 for a failure.
-            if ends_session && response.status() == StatusCode::ACCEPTED {
-                *response.status_mut() = StatusCode::NO_CONTENT;
-            }
-            response
-        }
+        Some(service) => pass_on(request, service).await,
         None => {
             let why = "Send this server's token in the header `Authorization: Bearer TOKEN`.";
             (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, "Bearer")], why).into_response()
         }
     }
+}
+
+async fn pass_on(request: Request, service: &Service) -> Response {
+    let (head, body) = request.into_parts();
+    let Ok(mut message) = axum::body::to_bytes(body, STEP_BYTES).await.map(Vec::from) else {
+        let why =
+            format!("This message is cut short, or over the limit of {}.", limits::mebibytes(STEP_BYTES));
+        return (StatusCode::PAYLOAD_TOO_LARGE, why).into_response();
+    };
+    arguments::fill_in(&mut message);
+    let ends_session = head.method == Method::DELETE;
+    let mut response = service.handle(Request::from_parts(head, Body::from(message))).await.map(Body::new);
+    // The Python SDK takes rmcp's 202 for a failure.
+    if ends_session && response.status() == StatusCode::ACCEPTED {
+        *response.status_mut() = StatusCode::NO_CONTENT;
+    }
+    response
 }
 
 fn config(address: SocketAddr, Allowed { mut hosts, origins }: Allowed) -> StreamableHttpServerConfig {

@@ -10,6 +10,7 @@ use tabwright_registry::shortened;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
 use tokio_util::codec::Decoder;
 
+use super::arguments;
 use crate::limits::{self, FILE_BYTES, STEP_BYTES};
 
 /// What a line of input comes to.
@@ -24,17 +25,18 @@ pub(super) fn read(input: impl AsyncRead + Send + Unpin + 'static) -> BoxStream<
         // A line is kept well past its limit, since some clients write the id last.
         let mut line = Vec::new();
         let size = (&mut input).take(FILE_BYTES as u64).read_until(b'\n', &mut line).await.ok()?;
-        (size > 0).then(|| (parse(&line), input))
+        (size > 0).then(|| (parse(&mut line), input))
     });
     lines.filter_map(std::future::ready).boxed()
 }
 
-fn parse(line: &[u8]) -> Option<Line> {
+fn parse(line: &mut [u8]) -> Option<Line> {
     if line.len() > STEP_BYTES {
         let why = format!("this message is over the limit of {}", limits::mebibytes(STEP_BYTES));
         return Some(Line::Refused(ErrorData::invalid_request(why, None), request_id(line)));
     }
-    match JsonRpcMessageCodec::new().decode_eof(&mut line.into()) {
+    arguments::fill_in(line);
+    match JsonRpcMessageCodec::new().decode_eof(&mut line[..].into()) {
         Ok(message) => message.map(Line::Message),
         Err(JsonRpcMessageCodecError::Serde(error)) => {
             let why = format!("this message cannot be read: {}", shortened(&error.to_string(), 200));

@@ -1,5 +1,6 @@
 //! The Model Context Protocol, both ways: our actions as a server's tools, and others' tools as our actions.
 
+mod arguments;
 mod foreign;
 pub(crate) mod http;
 mod lines;
