@@ -1,8 +1,11 @@
 """The result shows what the action caused. Activity that it did not cause does not hold it up."""
 
+from base64 import b64encode
+from hashlib import sha1
+
 import pytest
 
-from tests.support import Response
+from tests.support import Response, eventually
 
 PAGE = """<button id="go">Go</button><p id="out"></p><script>
 const show = text => out.textContent = text;
@@ -29,11 +32,13 @@ HANDLERS = {
     "fetch, then intersection observer": "await fetch('/data'); new IntersectionObserver(load).observe(go)",
     "route change": "history.pushState(0, '', '/next'); load()",
     "hash change": "onhashchange = load; location.hash = 'next'",
+    "going back": "history.pushState(0, '', '/next'); onpopstate = load; history.back()",
     "view transition": "document.startViewTransition(() => show('Arrived'))",
     "end of a transition": "go.ontransitionend = () => show('Arrived'); go.style = 'transition: opacity .2s; opacity: .5'",
     "end of an animation": "go.animate({opacity: .5}, 200).onfinish = load",
     "finished animation": "await go.animate({opacity: .5}, 200).finished; show('Arrived')",
     "database": "const r = indexedDB.open(Math.random()); r.onupgradeneeded = () => r.result.createObjectStore('s'); r.onsuccess = () => r.result.transaction('s').oncomplete = load",
+    "database that refuses": "const r = indexedDB.open(Math.random()); r.onupgradeneeded = () => r.transaction.abort(); r.onerror = load",
     "digest": "await crypto.subtle.digest('SHA-256', new Uint8Array(9e6)); load()",
     "cache": "await (await caches.open('c')).match('/data'); load()",
     "lock": "navigator.locks.request('session', load)",
@@ -82,6 +87,31 @@ def test_a_panel_that_fills_itself_once_it_shows(host, visit, observer):
 
 def test_a_new_page_that_imports_its_content(visit):
     assert "Arrived" in visit(f"{PAGE}<script>onload = () => import('/code.js')</script>")
+
+
+def test_the_answer_of_a_worker(host, server, visit):
+    server.route("/worker.js", Response("postMessage(0); onmessage = () => postMessage(1)", type="text/javascript"))
+    visit(f"""{PAGE}<script>const worker = new Worker("/worker.js");
+        worker.onmessage = ({{data}}) => data ? load() : show("Ready"); go.onclick = () => worker.postMessage(0)</script>""")
+    host.do("wait", target="text=Ready")
+    assert "Arrived" in host.do("click", target="#go").view
+
+
+def test_the_answer_of_a_socket(host, server, visit):
+    def answer():
+        eventually(lambda: server.notes)
+        yield b"\x81\x02ok"
+
+    def accept(request):
+        proof = sha1(f"{request.headers['Sec-WebSocket-Key']}258EAFA5-E914-47DA-95CA-C5AB0DC85B11".encode()).digest()
+        headers = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Accept": b64encode(proof).decode()}
+        return Response(answer(), status=101, headers=headers)
+
+    server.route("/socket", accept)
+    visit(f"""{PAGE}<script>const socket = new WebSocket("/socket"); socket.onopen = () => show("Ready");
+        socket.onmessage = load; go.onclick = () => {{ socket.send("hello"); note("sent") }}</script>""")
+    host.do("wait", target="text=Ready")
+    assert "Arrived" in host.do("click", target="#go").view
 
 
 def test_a_worker_holds_nothing_up(host, server, visit):

@@ -2,7 +2,7 @@
 
 import { track } from "./cause.js";
 import { apply, on, wrap, wrapClass } from "./natives.js";
-import { answeredBy, read, resumeAfter, startsSoon } from "./waits.js";
+import { answeredBy, endsWith, read, resumeAfter, startsSoon } from "./waits.js";
 
 /** @import { Resume } from "./cause.js" */
 /** @import { Around } from "./natives.js" */
@@ -58,12 +58,7 @@ export function trackRequests() {
 
   wrap(WebSocket.prototype, "send", answeredBy("message"));
   wrap(Worker.prototype, "postMessage", answeredBy("message"));
-  for (const name of ["back", "forward", "go"])
-    wrap(
-      History.prototype,
-      name,
-      answeredBy("popstate", () => window),
-    );
+  for (const name of ["back", "forward", "go"]) wrap(History.prototype, name, answeredBy("popstate", window));
 }
 
 /** Storage, keys and the clipboard, which a page often asks before it fetches or draws. Some exist only on https. */
@@ -71,16 +66,8 @@ export function trackServices() {
   for (const [kind, names] of Object.entries(SERVICES)) {
     for (const name of names.split(" ")) wrap(Reflect.get(window, kind)?.prototype, name, read);
   }
-  wrap(
-    IDBFactory.prototype,
-    "open",
-    answeredBy("success", (_, request) => request),
-  );
-  wrap(
-    IDBDatabase.prototype,
-    "transaction",
-    answeredBy("complete", (_, transaction) => transaction),
-  );
+  wrap(IDBFactory.prototype, "open", endsWith(["success", "error", "blocked"]));
+  wrap(IDBDatabase.prototype, "transaction", endsWith(["complete", "abort"]));
   wrap(window.LockManager?.prototype, "request", startsSoon(-1));
   wrap(Reflect.get(window, "Scheduler")?.prototype, "postTask", startsSoon(0));
 }

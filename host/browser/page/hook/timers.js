@@ -88,7 +88,7 @@ export function trackTimers() {
 export function trackAnimations() {
   const awaitEnd = (/** @type {Animation} */ animation) => {
     const length = cause ? Number(animation.effect?.getComputedTiming().endTime) : Number.NaN;
-    if (length <= LONGEST_ANIMATION && animation.playState !== "finished") expect(animation, "finish", length + TICK);
+    if (length <= LONGEST_ANIMATION && animation.playState !== "finished") expect(animation, ["finish"], length + TICK);
   };
   /** @type {Around} */
   const asking = (native, self, args) => {

@@ -6,8 +6,10 @@ import { apply, cancel, later, listen, then, wrap } from "./natives.js";
 /** @import { Resume } from "./cause.js" */
 /** @import { Around } from "./natives.js" */
 
-/** How long a socket, a worker or a database gets to answer. */
+/** How long a socket or a worker gets to answer, since it may have nothing to say. */
 const REPLY_TIME = 300;
+/** A database always answers, but on a busy disk it is slow to. */
+const DISK_TIME = 3000;
 
 /** @param {unknown} promise @param {Resume} resume */
 export function resumeAfter(promise, resume) {
@@ -25,29 +27,31 @@ export function resumeAfter(promise, resume) {
 /** For a method whose promise the browser itself settles. @type {Around} */
 export const read = (native, self, args) => resumeAfter(apply(native, self, args), track("read"));
 
-/** Waits for the event that answers a call, where none may ever come. @param {EventTarget} target @param {string} type @param {number} patience */
-export function expect(target, type, patience) {
+/** Waits for the first of the events that answer a call. @param {EventTarget} target @param {string[]} types @param {number} patience */
+export function expect(target, types, patience) {
   if (!cause) return;
-  const resume = track("hop", () => type);
+  const resume = track("hop", () => types.join());
   const timer = later(resume, patience, false);
   const answered = () => {
     cancel(timer);
     resume();
   };
-  apply(listen, target, [type, answered, { once: true }]);
+  for (const type of types) apply(listen, target, [type, answered, { once: true }]);
 }
 
-/**
- * For a method that an event answers, on its own object unless `senderOf` names another.
- * @param {string} type @param {(self: any, result: any) => EventTarget} [senderOf] @returns {Around}
- */
-export function answeredBy(type, senderOf = (self) => self) {
-  return (native, self, args) => {
-    const result = apply(native, self, args);
-    expect(senderOf(self, result), type, REPLY_TIME);
-    return result;
-  };
-}
+/** For a method that an event on its object may answer. @param {string} type @param {EventTarget} [sender] @returns {Around} */
+export const answeredBy = (type, sender) => (native, self, args) => {
+  const result = apply(native, self, args);
+  expect(sender ?? self, [type], REPLY_TIME);
+  return result;
+};
+
+/** For a method whose result is sure to end with one of these events. @param {string[]} types @returns {Around} */
+export const endsWith = (types) => (native, self, args) => {
+  const result = apply(native, self, args);
+  expect(result, types, DISK_TIME);
+  return result;
+};
 
 /** For a method that calls back when its turn comes, which may be never. @param {number} position @returns {Around} */
 export const startsSoon = (position) => (native, self, args) => {
