@@ -219,3 +219,22 @@ def test_a_checkbox_under_a_label_that_is_not_tied_to_it(host, visit):
     visit("""<div onclick="it.checked = true"><input id="it" type="checkbox" style="position: absolute">
         <label style="position: relative; display: block; height: 30px">Agree</label></div>""")
     assert "[checked]" in host.do("click", target="#it").view
+
+
+def test_the_areas_of_an_image_map(host, server, visit):
+    areas = {
+        "North": 'href="#n" coords="0,0,100,40"',
+        "Lake": 'href="#l" shape="circle" coords="200, 150, 12"',
+        "South": 'shape="poly" coords="0,200 300,290 0,290"',
+        "Elsewhere": 'href="#e" shape="default"',
+    }
+    tags = "".join(f'<area alt="{name}" {shape} onclick="note(alt); return false">' for name, shape in areas.items())
+    image = """<img usemap="#land" width="300" height="300" src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">"""
+    page = visit(
+        f'<map name="land">{tags}</map><map name="unused"><area href="#" alt="Unused"></map>{gap(3000)}{image}'
+    )
+    assert "Unused" not in page.text
+    for name in areas:
+        host.do("click", target=page.ref(name))
+    host.do("click", target='role=link[name="Lake"]')
+    assert server.notes == [*areas, "Lake"]

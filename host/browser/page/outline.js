@@ -17,6 +17,7 @@ import {
 import { listens } from "./channel.js";
 import { isBox } from "./fields.js";
 import { dropRepeatedName, foldCell, foldRow, item, LONGEST_NAME, shareListener, tidy } from "./fold.js";
+import { areasOf } from "./maps.js";
 import { elementOf, idOf } from "./refs.js";
 import { extentOf, isPane, rootPane } from "./scroll.js";
 import { isSecret } from "./secrets.js";
@@ -84,7 +85,9 @@ class Walk {
     if (place === "outside") return;
     const style = getComputedStyle(element);
     const display = style.display;
-    if (display === "none" || isFolded(element, style)) return;
+    if (display === "none" || isFolded(element, style) || element instanceof HTMLAreaElement) return;
+    if (element instanceof HTMLImageElement && element.useMap && style.visibility === "visible")
+      out.add(areasOf(element).flatMap((area) => this.area(area, style, parent)));
     if (element instanceof SVGElement && /^(title|desc|defs|style|script|symbol|metadata)$/.test(element.localName))
       return;
 
@@ -124,6 +127,12 @@ class Walk {
     out.text += gap;
     const only = breaks && out.add().length === before + 1 ? out.items[before] : undefined;
     if (only?.role === "text") only.source = element;
+  }
+
+  /** @param {HTMLAreaElement} area @param {CSSStyleDeclaration} style Its image's. @param {Inherited} here */
+  area(area, style, here) {
+    const [role, traits] = [roleOf(area), traitsOf(area, "", "")];
+    return role || traits.length > 0 ? this.line(area, role || "generic", style, here, role ? [] : traits) : [];
   }
 
   /**

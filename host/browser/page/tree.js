@@ -1,5 +1,7 @@
 // The tree as it is rendered: shadow roots, open or closed, in place of their hosts' children.
 
+import { boundsOf, imageOf } from "./maps.js";
+
 /** @type {WeakMap<Element, ShadowRoot>} */
 export const shadowRoots = new WeakMap();
 
@@ -192,6 +194,7 @@ export function shownContent(element, style) {
 
 /** The boxes that the element or, if it has none, its content takes up. @param {Element} element @returns {DOMRect[]} */
 export function boxesOf(element) {
+  if (element instanceof HTMLAreaElement) return [boundsOf(element)];
   const solid = (/** @type {DOMRectList} */ boxes) => [...boxes].filter((box) => box.width > 0 && box.height > 0);
   const own = solid(element.getClientRects());
   if (own.length > 0 || getComputedStyle(element).display === "none") return own;
@@ -203,8 +206,9 @@ export function boxesOf(element) {
   });
 }
 
-/** @param {Element} element */
+/** @param {Element} element @returns {boolean} */
 export function isVisible(element) {
+  if (element instanceof HTMLAreaElement) return [imageOf(element)].some((image) => image && isVisible(image));
   const style = getComputedStyle(element);
   if (style.visibility !== "visible" || (style.display !== "contents" && !element.checkVisibility())) return false;
   if (boxesOf(element).length === 0 && !drawsItself(element)) return false;
@@ -217,8 +221,9 @@ export function isVisible(element) {
   return true;
 }
 
-/** What a user sees of a control: itself, or the label that stands in for a hidden one. @param {Element} element */
+/** What a user sees of a control: itself, or the label or image that stands in for it. @param {Element} element */
 export function surfacesOf(element) {
+  if (element instanceof HTMLAreaElement) return [element, imageOf(element) ?? element].filter(isVisible);
   const standsIn = element instanceof HTMLInputElement && ["checkbox", "radio", "file"].includes(element.type);
   return [element, ...(standsIn ? labelsOf(element) : [])].filter(isVisible);
 }
