@@ -5,7 +5,7 @@ from hashlib import sha1
 
 import pytest
 
-from tests.support import Response, eventually
+from tests.support import Response
 
 PAGE = """<button id="go">Go</button><p id="out"></p><script>
 const show = text => out.textContent = text;
@@ -99,8 +99,9 @@ def test_the_answer_of_a_worker(host, server, visit):
 
 def test_the_answer_of_a_socket(host, server, visit):
     def answer():
-        eventually(lambda: server.notes)
-        yield b"\x81\x02ok"
+        # This server cannot hear the question, so it keeps answering.
+        while not server.closed.wait(0.05):
+            yield b"\x81\x02ok"
 
     def accept(request):
         proof = sha1(f"{request.headers['Sec-WebSocket-Key']}258EAFA5-E914-47DA-95CA-C5AB0DC85B11".encode()).digest()
@@ -109,7 +110,7 @@ def test_the_answer_of_a_socket(host, server, visit):
 
     server.route("/socket", accept)
     visit(f"""{PAGE}<script>const socket = new WebSocket("/socket"); socket.onopen = () => show("Ready");
-        socket.onmessage = load; go.onclick = () => {{ socket.send("hello"); note("sent") }}</script>""")
+        go.onclick = () => {{ socket.send("hello"); socket.addEventListener("message", load, {{once: true}}) }}</script>""")
     host.do("wait", target="text=Ready")
     assert "Arrived" in host.do("click", target="#go").view
 
