@@ -22,7 +22,7 @@ def main() -> None:
     rows = [*STEPS, *STUDIES]
     parser.add_argument("--tools", nargs="+", choices=TOOLS, default=list(TOOLS))
     parser.add_argument("--rows", nargs="+", choices=[*rows, *WIDE], default=rows)
-    parser.add_argument("--wide", dest="rows", action="store_const", const=list(WIDE), help="the three wide rows")
+    parser.add_argument("--wide", dest="rows", action="store_const", const=list(WIDE), help="all the wide rows")
     parser.add_argument("--repeats", type=int, default=40, help="samples after the warm-up (default: 40)")
     parser.add_argument("--seconds", type=float, default=4, help="fewer samples once they add up to this (default: 4)")
     parser.add_argument("--folder", type=Path, default=ROOT / "target/bench", help="for the peers and the results")

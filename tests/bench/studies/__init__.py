@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ..lab import Lab
 from ..measuring import NewCell
-from . import plugins, sizes, wide
+from . import plugins, primitives, sizes, wide
 
 Study = Callable[[Lab, NewCell], str]
 
@@ -19,5 +19,5 @@ STUDIES: dict[str, Study] = {
 WIDE: dict[str, Study] = {
     "wide-pages": wide.pages,
     "wide-interfaces": wide.interfaces,
-    "wide-library": wide.library,
+    "wide-plugins": primitives.languages,
 }

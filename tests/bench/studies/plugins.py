@@ -28,6 +28,8 @@ LANGUAGES: dict[str, tuple[str, str, float | None]] = {
     "c": ("cprobe", "plugin.c", None),
 }
 
+CONSENT = ("--approve", "--allow=script")
+
 # A call is short beside the noise of a pipe, so it takes more samples than a step.
 MORE_SAMPLES = 15
 
@@ -49,7 +51,7 @@ def probe(lab: Lab, language: str) -> Path:
 @contextmanager
 def loaded(lab: Lab, files: list[Path], url: str) -> Iterator[Tabwright]:
     """Compiles ahead, into a home that is kept, since that can take longer than a step may."""
-    flags, home = [*(f"--plugin={file}" for file in files), "--approve"], lab.folder / "home"
+    flags, home = [*(f"--plugin={file}" for file in files), *CONSENT], lab.folder / "home"
     subprocess.run([BINARY, "actions", *flags], env=environment(home), stdout=subprocess.DEVNULL, check=True)
     with closing(Tabwright(lab)) as tool:
         tool.start(*flags, home=home)
@@ -117,7 +119,7 @@ def start(lab: Lab, new_cell: NewCell) -> str:
         for number in range(200):
             file = lab.scratch() / "copy.wasm"
             file.write_bytes(wasm.replace(RUST_NAME.encode(), f"rustprobe{number:03}".encode()))
-            add = [str(BINARY), "plugin", "add", str(file), "--approve"]
+            add = [str(BINARY), "plugin", "add", str(file), *CONSENT]
             subprocess.run(add, env=environment(home), stdin=subprocess.DEVNULL, capture_output=True, check=True)
 
     def list_tools(home: Path | None) -> str:

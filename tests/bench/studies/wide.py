@@ -4,7 +4,7 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, closing
+from contextlib import closing
 
 from tests.support import Server
 
@@ -19,6 +19,14 @@ from ..tools import Floor, Tabwright
 
 # A title, an action and its parameters.
 Script = Iterator[tuple[str, str, Mapping[str, object]]]
+
+DOORS = {
+    "`run`": ways.run_command,
+    "MCP, stdio": ways.mcp_stdio,
+    "MCP, HTTP": ways.mcp_http,
+    "Python client": ways.python_client,
+    "Rust library": ways.rust_library,
+}
 
 EXTRAS = """<input id="File" type="file"> <button id="Ask" onclick="confirm('Sure?')">Ask</button>"""
 
@@ -144,26 +152,17 @@ def pages(lab: Lab, new_cell: NewCell) -> str:
     return grid("Through `mcp`, ms", columns)
 
 
-def through(lab: Lab, new_cell: NewCell, doors: Mapping[str, Callable[[Lab], AbstractContextManager[ways.Act]]]) -> str:
+def interfaces(lab: Lab, new_cell: NewCell) -> str:
     def more(turn: int) -> Script:
-        yield from the_rest(url, turn)
+        yield from the_rest(small, turn)
         # MCP clients have file tools of their own, and end their own runs.
         yield from () if "MCP" in title else not_over_mcp()
 
-    columns = {}
+    on_small, on_large = {}, {}
     with Server() as server:
-        url = serve(server, own.SMALL + EXTRAS)
+        small, large = serve(server, own.SMALL + EXTRAS), serve(server, own.orders(50_000))
         server.page(own.SMALL, "/next")
-        for title, door in doors.items():
+        for title, door in DOORS.items():
             with door(lab) as act:
-                columns[title] = play(act, url, new_cell, more)
-    return grid("On a small page, ms", columns)
-
-
-def interfaces(lab: Lab, new_cell: NewCell) -> str:
-    doors = {"`run`": ways.run_command, "MCP, stdio": ways.mcp_stdio, "MCP, HTTP": ways.mcp_http}
-    return through(lab, new_cell, {**doors, "Python client": ways.python_client})
-
-
-def library(lab: Lab, new_cell: NewCell) -> str:
-    return through(lab, new_cell, {"Rust library": ways.rust_library})
+                on_small[title], on_large[title] = play(act, small, new_cell, more), play(act, large, new_cell)
+    return f"{grid('On a small page, ms', on_small)}\n\n{grid('On 50,000 elements, ms', on_large)}"
