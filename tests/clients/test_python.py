@@ -73,6 +73,8 @@ def test_tools_follow_the_options(browser):
 
 def test_an_interrupted_call_does_not_answer_the_next(browser, server):
     release = threading.Event()
+    # A shell starts a background job with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def slow(_request):
         os.kill(os.getpid(), signal.SIGINT)
