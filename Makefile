@@ -5,7 +5,7 @@ NODE_BIN := sdk/node_modules/.bin
 # Rust guests that are no part of the SDK's own checks.
 GUESTS := demo/rogue tests/mcp/desk tests/sandbox/probe
 
-.PHONY: demo test lint soak bench check-install local-model setup host
+.PHONY: demo test lint soak races bench check-install local-model setup host
 
 demo:
 	scripts/setup demo
@@ -33,6 +33,10 @@ lint: host
 soak: host
 	cargo test --locked --workspace --test library -- --ignored
 	$(PYTHON) -m pytest --quiet -m soak
+
+races: host
+	PATH="$(CURDIR)/.venv/bin:$$PATH" TABWRIGHT_BROWSER="$(CURDIR)/tests/faults/unsteady_browser.py" \
+	  $(PYTHON) -m pytest --quiet tests/pages tests/miniwob tests/sandbox
 
 bench: setup
 	cargo build --locked --release

@@ -65,6 +65,15 @@ def test_the_environment_is_over_the_file(start_host, home, server):
     assert host.js("[scrollY, innerWidth, innerHeight]") == [250, 500, 400]
 
 
+def test_the_screen_is_as_large_as_the_viewport(host, visit):
+    visit("<p>Words</p>")
+    assert host.js("[screen.width, screen.height, matchMedia('(min-device-width: 1280px)').matches]") == [
+        1280,
+        720,
+        True,
+    ]
+
+
 @pytest.mark.parametrize("name", ["DEFAULT_TIMEOUT", "SHORT_TIMEOUT", "NAVIGATION_TIMEOUT", "MAX_SCROLL_AMOUNT"])
 def test_a_variable_that_is_no_number_is_named(cli, name):
     done = cli("run", env={f"HYBRID_BROWSER_{name}": "3s"})

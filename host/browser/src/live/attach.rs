@@ -243,7 +243,12 @@ impl Live {
         }
         if is_tab && !self.is_shared() {
             let crate::Viewport { width, height } = self.session.options.viewport;
-            channel.post(emulation::SetDeviceMetricsOverrideParams::new(width, height, 1.0, false));
+            // A headless screen is 800 by 600, which pages that measure it would take for a tablet's.
+            channel.post(emulation::SetDeviceMetricsOverrideParams {
+                screen_width: Some(width.into()),
+                screen_height: Some(height.into()),
+                ..emulation::SetDeviceMetricsOverrideParams::new(width, height, 1.0, false)
+            });
         }
         channel.post(runtime::RunIfWaitingForDebuggerParams::default());
     }
