@@ -126,3 +126,14 @@ def test_a_custom_button_is_one_line(visit):
     page = visit("""<div role="button"><template shadowrootmode="open"><span onclick="0"><slot></slot></span>
         <i onclick="0" style="padding: 8px"></i></template>Save</div>""")
     assert [(node.role, node.label) for node in page.nodes] == [("button", "Save")]
+
+
+def test_a_role_and_a_state_that_only_its_internals_give(host, visit):
+    page = visit("""<script>customElements.define("x-switch", class extends HTMLElement {
+          #internals = Object.assign(this.attachInternals(), {role: "switch", ariaLabel: "Wi-Fi", ariaChecked: "false"});
+          connectedCallback() { this.onclick = () => this.#internals.ariaChecked = "true" }
+        })</script><x-switch style="display: block; width: 30px; height: 20px"></x-switch>""")
+    assert "checked" not in page.one("switch", "Wi-Fi").states
+    host.do("fill_form", fields=[{"target": "label=Wi-Fi", "value": True}])
+    assert "checked" in host.snapshot().one("switch").states
+    host.do("hover", target='role=switch[name="Wi-Fi"]')

@@ -230,3 +230,15 @@ def test_a_dialog_that_is_closed_by_fading_out_is_not_there(host, server, visit)
 
 def test_code_keeps_its_line_breaks(visit):
     assert "cd /tmp ⏎ rm old" in visit("<pre>cd <b>/tmp</b>\nrm old\n</pre>")
+
+
+def test_progress_shows_its_range(visit):
+    unknown, known = visit("<progress></progress><progress value=3 max=10></progress>").all("progressbar")
+    assert (unknown.text, known.text, known.states) == ("indeterminate", "3", {"max": "10"})
+
+
+def test_a_button_that_is_only_an_icon(visit):
+    page = visit("""<style>.x::before { content: "\\f00d" / "Remove" }</style><button class=x></button>
+        <button><svg><use href="/icons.svg#trash"/></svg></button>""")
+    named, hinted = page.all("button")
+    assert (named.name, hinted.states["icon"]) == ("Remove", "trash")

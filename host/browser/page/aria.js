@@ -1,5 +1,6 @@
 // Roles, names, values and states, after the ARIA and accessible-name specifications.
 
+import { ask, internalOf } from "./channel.js";
 import { idOf } from "./refs.js";
 import { isSecret } from "./secrets.js";
 import { ancestors, childrenOf, drawsItself, focusedElement, isFrame, labelsOf } from "./tree.js";
@@ -40,6 +41,12 @@ export const squash = (text) =>
 /** The mark tells the host that the cut may have split a secret. It shows as an ellipsis. @param {string} text @param {number} length */
 export const clip = (text, length) => (text.length > length ? `${text.slice(0, length)}\ufdd0` : text);
 
+/** `role` or an `aria-` attribute, which a custom element may instead set on its internals. @param {Element} element @param {string} name */
+export const ariaOf = (element, name) => element.getAttribute(name) ?? internalOf(element, name);
+
+/** A selector for the elements that may have a role or a label with no attribute for it. */
+export const withInternals = () => (ask("has-internals") ? ":defined" : ":not(*)");
+
 /** @param {Element} element */
 export function isEditor(element) {
   if (!(element instanceof HTMLElement)) return false;
@@ -50,7 +57,7 @@ export function isEditor(element) {
 
 /** @param {Element} element */
 export function roleOf(element) {
-  const stated = element.getAttribute("role")?.trim().split(" ")[0]?.toLowerCase();
+  const stated = ariaOf(element, "role")?.trim().split(" ")[0]?.toLowerCase();
   const tag = element.localName;
   const erased = stated === "presentation" || stated === "none" || stated === "generic";
   if (isFrame(element)) return "iframe";
@@ -74,7 +81,7 @@ export function roleOf(element) {
 /** A selector for every element to which `roleOf` could give the role. @param {string} role */
 export function bearersOf(role) {
   const tags = [...TAG_ROLES, ...VARIABLE_TAGS].filter(([, each]) => each === role).map(([tag]) => tag);
-  return [...tags, "[role], [contenteditable], input, select"].join();
+  return [...tags, "[role], [contenteditable], input, select", withInternals()].join();
 }
 
 /** @param {Element} element @param {string} attribute */
@@ -109,7 +116,7 @@ export function labelOf(element) {
         .map((label) => label.getAttribute("aria-label") || (isSecret(label) ? "" : contentName(label, element)))
         .join(" "),
     );
-  const stated = join(referenced(element, "aria-labelledby")) || squash(element.getAttribute("aria-label") ?? "");
+  const stated = join(referenced(element, "aria-labelledby")) || squash(ariaOf(element, "aria-label") ?? "");
   if (stated) return stated;
   const labels = join(labelsOf(element));
   if (labels) return labels;
@@ -148,18 +155,21 @@ export function contentOf(element) {
     return ["button", "checkbox", "radio"].includes(INPUT_ROLES.get(element.type) ?? "") ? null : element.value;
   }
   if (element instanceof HTMLTextAreaElement) return element.value;
+  if (element instanceof HTMLProgressElement && element.position < 0) return "indeterminate";
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return String(element.value);
   if (element instanceof HTMLElement && isEditor(element)) return editorText(element);
-  return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
+  return ariaOf(element, "aria-valuetext") ?? ariaOf(element, "aria-valuenow");
 }
 
 /** @param {Element} element */
 export const isDisabled = (element) =>
-  element.matches(":disabled") || element.closest('[aria-disabled="true"]') !== null;
+  element.matches(":disabled") ||
+  element.closest('[aria-disabled="true"]') !== null ||
+  internalOf(element, "aria-disabled") === "true";
 
 /** @param {Element} element @returns {boolean | "mixed" | null} Null for what cannot be checked. */
 export function checkedOf(element) {
-  const stated = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
+  const stated = ariaOf(element, "aria-checked") ?? ariaOf(element, "aria-pressed");
   // A switch that cancels its clicks leaves the native state behind.
   const isNative = stated === null || element.getAttribute("role") !== "switch";
   if (isNative && element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio")) {
@@ -172,7 +182,7 @@ export function checkedOf(element) {
 /** @param {Element} element @param {string} role */
 export function statesOf(element, role) {
   const states = [];
-  const aria = (/** @type {string} */ name) => element.getAttribute(`aria-${name}`);
+  const aria = (/** @type {string} */ name) => ariaOf(element, `aria-${name}`);
   if (role === "heading") states.push(`level=${aria("level") ?? element.localName.slice(1)}`);
   if (aria("selected") === "true" || (element instanceof HTMLOptionElement && element.selected))
     states.push("selected");
@@ -181,6 +191,7 @@ export function statesOf(element, role) {
   const details = element.localName === "summary" ? element.parentElement?.hasAttribute("open") : undefined;
   const expanded = details ?? (aria("expanded") === null ? undefined : aria("expanded") === "true");
   if (expanded !== undefined) states.push(expanded ? "expanded" : "collapsed");
+  if (role === "progressbar" || role === "meter") return [...states, ...rangeOf(element)];
   if (!CONTROL_ROLES.has(role)) return states;
 
   const checked = checkedOf(element);
@@ -198,13 +209,17 @@ export function statesOf(element, role) {
     const objection = "validationMessage" in element && !isSecret(element) && squash(String(element.validationMessage));
     states.push(objection ? `invalid=${JSON.stringify(clip(objection, 200))}` : "invalid");
   }
-  for (const bound of ["min", "max"]) {
-    const value = element.getAttribute(bound) ?? aria(`value${bound}`);
-    if (value) states.push(`${bound}=${clip(squash(value), 20)}`);
-  }
+  states.push(...rangeOf(element));
   if (element.matches(":read-write") && element === focusedElement()) states.push("focused");
   return states;
 }
+
+/** @param {Element} element */
+const rangeOf = (element) =>
+  ["min", "max"].flatMap((bound) => {
+    const value = element.getAttribute(bound) ?? ariaOf(element, `aria-value${bound}`);
+    return value ? `${bound}=${clip(squash(value), 20)}` : [];
+  });
 
 /** The control that a click on the element belongs to. @param {Element | null} element */
 export const controlAround = (element) =>
@@ -215,10 +230,12 @@ export function hintOf(element) {
   const image = element instanceof HTMLImageElement ? element : element.querySelector("img");
   const address = element.getAttribute("href") ?? image?.getAttribute("src")?.split("/").pop();
   const [id, name] = [element.getAttribute("id"), element.getAttribute("name")];
+  const sprite = element.querySelector("use")?.href?.baseVal.split("#")[1];
   const classes = squash(element.getAttribute("class") ?? element.firstElementChild?.getAttribute("class") ?? "");
   const hint =
     (id && `#${id}`) ||
     (name && `name=${name}`) ||
+    (sprite && `icon=${sprite}`) ||
     (classes && `.${classes.replaceAll(" ", ".")}`) ||
     address ||
     element.getAttribute("fill") ||
@@ -228,7 +245,9 @@ export function hintOf(element) {
 
 /** The words that CSS puts into an element. An icon font's characters are none. @param {Element} element */
 function generatedText(element) {
-  const parts = ["::before", "::after"].map((part) => /^"([^"]*)"$/.exec(getComputedStyle(element, part).content)?.[1]);
+  const parts = ["::before", "::after"].map(
+    (part) => /(?:^|\/ )"([^"]*)"$/.exec(getComputedStyle(element, part).content)?.[1],
+  );
   return parts.join(" ").replace(/\p{Co}/gu, "");
 }
 

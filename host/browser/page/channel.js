@@ -16,6 +16,20 @@ export function listens(element, kind) {
   return !element.dispatchEvent(new Event(TOKEN + kind, { cancelable: true }));
 }
 
+/** What a custom element's internals say in place of an attribute. @param {Element} element @param {string} name */
+export function internalOf(element, name) {
+  if (!element.localName.includes("-") || !(element instanceof HTMLElement && element.nonce)) return null;
+  /** @type {string | null} */
+  let value = null;
+  const note = (/** @type {Event} */ answer) => {
+    if (answer instanceof CustomEvent && typeof answer.detail === "string") value = answer.detail;
+  };
+  hear("internal", note);
+  element.dispatchEvent(new CustomEvent(`${TOKEN}internal`, { detail: name }));
+  performance.removeEventListener(`${TOKEN}internal`, note);
+  return /** @type {string | null} */ (value);
+}
+
 /** Whether an event of that kind, sent to the element, may reach a listener. @param {Element} element @param {string} kind */
 export function isHeard(element, kind) {
   const inline = (/** @type {Element} */ each) => each.getAttributeNames().some((name) => name.startsWith(`on${kind}`));

@@ -1,6 +1,6 @@
 // The options of a dropdown: a native one, an ARIA one, or a styled list with no roles at all.
 
-import { checkedOf, isDisabled, nameOf, referenced, roleOf, squash } from "./aria.js";
+import { ariaOf, checkedOf, isDisabled, nameOf, referenced, roleOf, squash } from "./aria.js";
 import { announceChange } from "./fields.js";
 import { elementOf, idOf, isLive, Refusal } from "./refs.js";
 import { isPane } from "./scroll.js";
@@ -66,7 +66,7 @@ function choiceOf(option) {
     id: idOf(option),
     label,
     value: native ? option.value : (option.getAttribute("data-value") ?? option.getAttribute("value") ?? label),
-    selected: native ? option.selected : option.getAttribute("aria-selected") === "true" || checkedOf(option) === true,
+    selected: native ? option.selected : ariaOf(option, "aria-selected") === "true" || checkedOf(option) === true,
     disabled: isDisabled(option),
   };
 }

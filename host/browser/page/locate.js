@@ -1,6 +1,17 @@
 // From a target to the elements of this document that it names.
 
-import { bearersOf, briefOf, CONTROL_ROLES, controlAround, labelOf, nameOf, roleOf, squash, words } from "./aria.js";
+import {
+  bearersOf,
+  briefOf,
+  CONTROL_ROLES,
+  controlAround,
+  labelOf,
+  nameOf,
+  roleOf,
+  squash,
+  withInternals,
+  words,
+} from "./aria.js";
 import { byCss } from "./css.js";
 import { Refusal, scopeOf } from "./refs.js";
 import { isSecret, refuseProbing } from "./secrets.js";
@@ -13,11 +24,22 @@ const UNSEEN_TAGS = words("head script style noscript template textarea");
 /** From so many siblings on, most hold no match, and it pays to look at the text of each before its parts. */
 const MANY_SIBLINGS = 8;
 
-/** 0 for the same text, 1 but for case, 2 for a part of it, and -1 for no match. @param {string} text @param {Needle} needle */
+/** A text as a person might type it. @param {string} text */
+const folded = (text) =>
+  /[^ -~]/.test(text)
+    ? text
+        .normalize()
+        .replace(/[‘’]/g, "'")
+        .replace(/[“”„]/g, '"')
+        .replace(/[‐-—−]/g, "-")
+        .toLowerCase()
+    : text.toLowerCase();
+
+/** 0 for the same text, 1 but for case and typography, 2 for a part of it, and -1 for no match. @param {string} text @param {Needle} needle */
 function rankOf(text, needle) {
   const wanted = squash(needle.text);
   if (text === wanted) return 0;
-  const [lower, wantedLower] = [text.toLowerCase(), wanted.toLowerCase()];
+  const [lower, wantedLower] = [folded(text), folded(wanted)];
   if (lower === wantedLower) return 1;
   return !needle.exact && lower.includes(wantedLower) ? 2 : -1;
 }
@@ -51,7 +73,7 @@ function irregulars(scope) {
 
 /** The smallest elements that hold the text. @param {Needle} needle @param {Element | Document} scope */
 function byText(needle, scope) {
-  const bare = (/** @type {string} */ text) => text.replace(/[\s\u00ad\u200b\ufeff]+/g, "").toLowerCase();
+  const bare = (/** @type {string} */ text) => folded(text.replace(/[\s^\u00ad\u200b\ufeff]+/g, ""));
   const wanted = bare(needle.text);
   /** @type {Map<Element, number>} */
   const ranks = new Map();
@@ -92,7 +114,7 @@ function byLabel(needle, scope) {
   const unmarked = (/** @type {string} */ text) => text.replace(/\s*[:*]+$/, "");
   const wanted = { ...needle, text: unmarked(needle.text) };
   const labelled = `input, select, textarea, meter, output, progress, button[id], label button, [contenteditable], [role],
-    [aria-label], [aria-labelledby]`;
+    [aria-label], [aria-labelledby], ${withInternals()}`;
   return selectAll(labelled, scope).flatMap((element) => {
     const loose = looseLabelOf(element);
     const names = [

@@ -1,6 +1,7 @@
 // The snapshot of one document: a tree of what matters to a reader, without the wrappers between.
 
 import {
+  ariaOf,
   CELL_ROLES,
   CONTROL_ROLES,
   clip,
@@ -22,6 +23,7 @@ import { elementOf, idOf } from "./refs.js";
 import { extentOf, isPane, rootPane } from "./scroll.js";
 import { isSecret } from "./secrets.js";
 import { frameIds, isFolded, shownChildren } from "./tree.js";
+import { enclosed, isInLine, isStruck, Seams, spelledOut } from "./typeset.js";
 import { Viewport } from "./viewport.js";
 
 /** Roles that get a ref though they are no controls, since reads and hovers aim at them. */
@@ -33,18 +35,29 @@ const SILENT = words(
 const ONLY_IF_NAMED = words("figure form group img region");
 const LONGEST_VALUE = 1000;
 const LISTED_OPTIONS = 25;
+/** Stands for `~~` until neighbouring struck texts are joined. */
+const STRIKE = "\ufdd1";
 
-/** @typedef {{ cursor: string, shown: boolean, muted: boolean, code: boolean, overflows: boolean }} Inherited */
+/** @typedef {{ cursor: string, shown: boolean, muted: boolean, code: boolean, struck: boolean, overflows: boolean }} Inherited */
 
 /** Collects siblings, joining neighbouring text into one item. */
 class Siblings {
   /** @type {Item[]} */
   items = [];
   text = "";
+  seams = new Seams();
+
+  /** @param {string} text @param {boolean} struck */
+  write(text, struck) {
+    this.text += this.seams.before(text) + (struck ? enclosed(text, STRIKE, STRIKE) : text);
+  }
 
   /** @param {Item[]} items */
   add(items = []) {
-    const text = squash(this.text).replace(/^⏎ ?| ⏎$/g, "");
+    const text = squash(this.text)
+      .replace(/^⏎ ?| ⏎$/g, "")
+      .replace(/\ufdd1(?:( ?)\ufdd1)?/g, (_, between) => between ?? "~~");
+    this.seams.before(" ");
     // Punctuation between links is all that such a line would hold.
     const glue = /^[,.;:()|·•]$/.test(text) && (items.length > 0 || this.items.length > 0);
     if (text && !glue) this.items.push(item("text", text));
@@ -66,14 +79,16 @@ class Walk {
 
   /** @param {Element} element @param {CSSStyleDeclaration} style @param {Inherited} inherited @param {Siblings} out */
   children(element, style, inherited, out) {
-    for (const child of shownChildren(element, style)) {
+    const spelled = spelledOut(element);
+    for (const child of spelled === null ? shownChildren(element, style) : [new Text(spelled)]) {
       if (this.size > this.budget) return;
       if (child instanceof Element) this.element(child, inherited, out);
       else if (child instanceof Text && inherited.shown && !inherited.muted) {
-        const text = inherited.overflows && this.viewport ? this.viewport.textOf(child) : child.data;
+        const text =
+          inherited.overflows && this.viewport && child.isConnected ? this.viewport.textOf(child) : child.data;
         const lined = inherited.code ? text.replace(/\n\s*/g, " ⏎ ") : text;
         const kept = lined.length > 80 ? lined.replace(/\s+/g, " ").slice(0, this.budget + 1) : lined;
-        out.text += kept;
+        out.write(kept, inherited.struck);
         this.size += kept.length > 80 ? kept.length - 2 : squash(kept).length;
       }
     }
@@ -100,6 +115,7 @@ class Walk {
       shown: style.visibility === "visible",
       muted: parent.muted,
       code: parent.code || element.localName === "pre",
+      struck: parent.struck || isStruck(style),
       overflows: place === "across",
     };
     if (element instanceof HTMLLabelElement && element.control)
@@ -116,14 +132,13 @@ class Walk {
       if (line.length > 0) out.add(line);
       return;
     }
-    const breaks =
-      element.localName === "br" ||
-      element instanceof SVGTextElement ||
-      (!display.startsWith("inline") && display !== "contents");
-    const gap = display === "inline" || display === "contents" ? "" : " ";
+    const breaks = element.localName === "br" || element instanceof SVGTextElement || !isInLine(element, display);
+    const gap = display.startsWith("inline-") ? " " : "";
     const before = breaks ? out.add().length : 0;
     out.text += gap;
+    out.seams.start(style, display);
     this.children(element, style, here, out);
+    out.seams.end(style, display);
     out.text += gap;
     const only = breaks && out.add().length === before + 1 ? out.items[before] : undefined;
     if (only?.role === "text") only.source = element;
@@ -195,7 +210,7 @@ function traitsOf(element, cursor, parentCursor) {
   if (element.hasAttribute("ondrop") || (listens(element, "drop") && !listens(element, "key"))) return ["droppable"];
   const inline =
     element.hasAttribute("onclick") || element.hasAttribute("onmousedown") || element.hasAttribute("ondblclick");
-  const focusable = element.getAttribute("tabindex") === "0" && !element.hasAttribute("role");
+  const focusable = element.getAttribute("tabindex") === "0" && ariaOf(element, "role") === null;
   const isClickable = ownCursor === "pointer" || inline || focusable || listens(element, "click");
   return isClickable && !isPartOfButton(element) ? ["clickable"] : [];
 }
@@ -229,7 +244,7 @@ function describeField(element, line) {
     const more = element.options.length - labels.length;
     line.children = [item("options", labels.join(" | ") + (more > 0 ? ` | … ${more} more` : ""))];
   }
-  return !element.hasAttribute("aria-valuenow") || element instanceof HTMLInputElement || isEditor(element);
+  return ariaOf(element, "aria-valuenow") === null || element instanceof HTMLInputElement || isEditor(element);
 }
 
 /** @typedef {[number, string, string, string[], number | null, string, string | null]} Line Depth, role, name, states, id, text, frame. */
@@ -265,7 +280,12 @@ function lengthOf(items, depth) {
 function walkFrom(root, budget, viewport) {
   const walk = new Walk(budget, viewport ? new Viewport() : null);
   const out = new Siblings();
-  if (root) walk.element(root, { cursor: "auto", shown: true, muted: false, code: false, overflows: false }, out);
+  if (root)
+    walk.element(
+      root,
+      { cursor: "auto", shown: true, muted: false, code: false, struck: false, overflows: false },
+      out,
+    );
   return { items: out.add(), cut: walk.size > budget };
 }
 

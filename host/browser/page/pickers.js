@@ -1,5 +1,6 @@
 // Fields that are set whole or stepped, not typed into: dates, times, colours, ranges and sliders.
 
+import { ariaOf } from "./aria.js";
 import { announceChange, focus, requireUsable } from "./fields.js";
 import { elementOf, Refusal } from "./refs.js";
 import { begin } from "./settle.js";
@@ -75,7 +76,7 @@ export function grabSlider({ id }) {
   requireUsable(slider);
   begin();
   focus(slider);
-  return Number.parseFloat(slider.getAttribute("aria-valuenow") ?? "");
+  return Number.parseFloat(ariaOf(slider, "aria-valuenow") ?? "");
 }
 
 export const finishPicker = () => endNudge();

@@ -3,6 +3,7 @@
 import { contentOf, words } from "./aria.js";
 import { isSecret } from "./secrets.js";
 import { frameIds, isFolded, shownContent } from "./tree.js";
+import { isInLine, Seams, spelledOut } from "./typeset.js";
 
 export const CODE_TAGS = words("script style noscript template");
 
@@ -12,6 +13,7 @@ export class Output {
   /** @type {Parts} */
   parts = [];
   text = "";
+  seams = new Seams();
 
   /** @param {Element} element */
   frame(element) {
@@ -34,8 +36,10 @@ export function writeText(element, style, out, evenHidden) {
     return;
   }
   out.frame(element);
-  for (const child of shownContent(element, style)) {
+  const spelled = spelledOut(element);
+  for (const child of spelled === null ? shownContent(element, style) : [spelled]) {
     if (typeof child === "string" && child && (evenHidden || style.visibility === "visible")) {
+      out.text += out.seams.before(child);
       const mayCollapse = /^\s|\s$|\s\s|[^\S ]/.test(child);
       if (!mayCollapse) out.text += child;
       else if (!/^(preserve|break-spaces)/.test(style.whiteSpaceCollapse)) out.text += child.replace(/\s+/g, " ");
@@ -45,23 +49,20 @@ export function writeText(element, style, out, evenHidden) {
     const childStyle = getComputedStyle(child);
     const { display } = childStyle;
     if (display === "none" || isFolded(child, childStyle)) continue;
-    const gap =
-      display === "inline" || display === "contents"
-        ? ""
-        : display === "table-cell" || display.startsWith("inline")
-          ? " "
-          : "\n";
+    const gap = display === "table-cell" || display.startsWith("inline-") ? " " : isInLine(child, display) ? "" : "\n";
     out.text += gap;
+    out.seams.start(childStyle, display);
     writeText(child, childStyle, out, evenHidden);
+    out.seams.end(childStyle, display);
     out.text += display === "table-cell" ? "\t" : gap;
   }
 }
 
 /** @param {string} text */
 export function tidyText(text) {
-  const tidy = text.replace(/[ \t\n]{2,}/g, (run) =>
-    run.includes("\n") ? "\n" : run.includes("\t") ? run.replaceAll(" ", "") : " ",
-  );
+  const tidy = text
+    .replaceAll("\u00ad", "")
+    .replace(/[ \t\n]{2,}/g, (run) => (run.includes("\n") ? "\n" : run.includes("\t") ? run.replaceAll(" ", "") : " "));
   return tidy.replace(/[\ue000-\ue002]/g, (mark) => " \n\t".charAt(mark.charCodeAt(0) - 0xe000));
 }
 
@@ -71,7 +72,7 @@ export function textOf(element) {
   if (
     only instanceof Text &&
     only === element.lastChild &&
-    !only.data.includes("\n") &&
+    !/[\n\u00ad]/.test(only.data) &&
     !element.shadowRoot &&
     !(element instanceof HTMLTextAreaElement) &&
     !isSecret(element)

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use tabwright_registry::quoted_whole;
 
 /// Something that happened. It prints as one line for a model. Its texts are free of secrets.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,13 +49,13 @@ pub struct Dialog {
 
 impl fmt::Display for Dialog {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { kind, message, .. } = self;
+        let (kind, message) = (&self.kind, quoted_whole(&self.message));
         match (self.waiting, kind.as_str()) {
-            (false, _) => write!(f, "An {kind} said {message:?} and was dismissed."),
+            (false, _) => write!(f, "An {kind} said {message} and was dismissed."),
             (true, "beforeunload") => f.write_str(
                 "A beforeunload dialog asks whether to leave the page. Answer it with the dialog action.",
             ),
-            (true, _) => write!(f, "A {kind} dialog asks {message:?}. Answer it with the dialog action."),
+            (true, _) => write!(f, "A {kind} dialog asks {message}. Answer it with the dialog action."),
         }
     }
 }

@@ -24,4 +24,4 @@ pub use result::{ActionResult, Image};
 pub use schema::{Parameter, Schema, parameters};
 pub use secrets::{Secret, SecretKind, Secrets, Sink};
 pub use spec::ActionSpec;
-pub use wording::{did_you_mean, quoted, shortened};
+pub use wording::{did_you_mean, quoted, quoted_whole, shortened};

@@ -15,7 +15,12 @@ pub fn shortened(text: &str, limit: usize) -> Cow<'_, str> {
 
 /// `text` in quotes, short and on one line.
 pub fn quoted(text: &str) -> String {
-    serde_json::Value::from(shortened(text, QUOTED)).to_string()
+    quoted_whole(&shortened(text, QUOTED))
+}
+
+/// `text` in quotes and on one line. Unlike `{:?}`, it keeps the vowel signs of scripts such as Thai.
+pub fn quoted_whole(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
 }
 
 /// The question that offers the nearest of `names`, if `given` is a near miss.

@@ -5,7 +5,14 @@
 import { begin, resume, round, watch } from "./cause.js";
 import { affirm, channel, on, tell } from "./natives.js";
 import { trackRequests, trackServices } from "./requests.js";
-import { revealListeners, revealObservers, revealShadowRoots, watches } from "./reveal.js";
+import {
+  hasInternals,
+  revealInternals,
+  revealListeners,
+  revealObservers,
+  revealShadowRoots,
+  watches,
+} from "./reveal.js";
 import { trackAnimations, trackTimers } from "./timers.js";
 
 /** @param {string} name @param {() => unknown} reply */
@@ -18,6 +25,7 @@ if (!tell("present")) {
   answer("saw-start", () => sawStart);
   answer("watches-scroll", () => watches.scroll);
   answer("watches-layout", () => watches.layout);
+  answer("has-internals", () => hasInternals);
   answer("begin", () => begin(false));
   answer("resume", resume);
   answer("watch", watch);
@@ -28,6 +36,7 @@ if (!tell("present")) {
   revealListeners();
   revealObservers();
   revealShadowRoots();
+  revealInternals();
   begin(true);
   on(window, "load", () => round?.load && resume());
 }

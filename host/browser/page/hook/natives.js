@@ -6,7 +6,7 @@ export const { setTimeout: later, clearTimeout: cancel, Proxy: Wrapper, performa
 export const { then } = Promise.prototype;
 export const { toString: sourceOf } = Function.prototype;
 export const now = channel.now.bind(channel);
-const { Event } = window;
+const { CustomEvent } = window;
 const { preventDefault } = Event.prototype;
 
 /** @param {Event} event */
@@ -16,8 +16,9 @@ export const affirm = (event) => apply(preventDefault, event, []);
 export const on = (target, type, listener) =>
   apply(listen, target, [type, listener, { capture: true, passive: false }]);
 
-/** @param {string} name */
-export const tell = (name) => !apply(dispatch, channel, [new Event(TOKEN + name, { cancelable: true })]);
+/** @param {string} name @param {unknown} [detail] */
+export const tell = (name, detail) =>
+  !apply(dispatch, channel, [new CustomEvent(TOKEN + name, { cancelable: true, detail })]);
 
 /** @typedef {(native: Function, self: any, args: any[]) => unknown} Around Runs in place of a built-in. */
 

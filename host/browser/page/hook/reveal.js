@@ -1,4 +1,4 @@
-// Shows the isolated world who listens for what, and the shadow roots that are closed to it.
+// Shows the isolated world who listens for what, and the shadow roots and element internals that are closed to it.
 
 import { onEcho } from "./cause.js";
 import { affirm, apply, getOwnPropertyDescriptor, listen, tell, wrap, wrapAccessor, wrapClass } from "./natives.js";
@@ -90,5 +90,21 @@ export function revealShadowRoots() {
     apply(set, highlights, [TOKEN, new Highlight(range)]);
     tell("root");
     return root;
+  });
+}
+
+export let hasInternals = false;
+
+export function revealInternals() {
+  /** By attribute, such as `ariaValueNow` by `aria-valuenow`. @type {Record<string, string>} */
+  const properties = Object.create(null);
+  wrap(HTMLElement.prototype, "attachInternals", (native, self, args) => {
+    const internals = apply(native, self, args);
+    if (!hasInternals) for (const key in internals) properties[key.replace("aria", "aria-").toLowerCase()] = key;
+    hasInternals = true;
+    const answer = (/** @type {CustomEvent} */ { detail }) => tell("internal", internals[properties[detail] ?? ""]);
+    apply(listen, self, [`${TOKEN}internal`, answer]);
+    flag(self);
+    return internals;
   });
 }

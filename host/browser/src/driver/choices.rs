@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::json;
-use tabwright_registry::{Code, Failure};
+use tabwright_registry::{Code, Failure, quoted_whole};
 use tokio::time::Instant;
 
 use super::fields::{Field, Kind};
@@ -143,7 +143,7 @@ impl Turn {
         if after.iter().any(|option| chosen.contains(&option.id) && !option.selected) {
             let kept: Vec<&str> =
                 after.iter().filter(|each| each.selected).map(|each| each.label.as_str()).collect();
-            self.note(format!("The page then set the list to {:?}.", kept.join(", ")));
+            self.note(format!("The page then set the list to {}.", quoted_whole(&kept.join(", "))));
         }
         Ok(())
     }
@@ -200,7 +200,7 @@ impl Turn {
             self.click(&self.target_of(&field.node.other(option.id)), &Click::default()).await?;
             // The text need no longer be in the field.
             self.notes.lock().clear();
-            self.note(format!("The option {:?} was chosen.", option.label));
+            self.note(format!("The option {} was chosen.", quoted_whole(&option.label)));
         }
         Ok(())
     }
@@ -308,7 +308,7 @@ fn missing(field: &Field, options: &[Choice], wanted: &str) -> Failure {
         listed.sort_by_cached_key(|option| !option.label.to_lowercase().contains(&wanted.to_lowercase()));
     }
     let labels: Vec<String> =
-        listed.iter().take(LISTED_OPTIONS).map(|option| format!("{:?}", option.label)).collect();
+        listed.iter().take(LISTED_OPTIONS).map(|option| quoted_whole(&option.label)).collect();
     let offer = match options.len() {
         0 => "it showed none".to_owned(),
         count if count > labels.len() => {
@@ -316,9 +316,9 @@ fn missing(field: &Field, options: &[Choice], wanted: &str) -> Failure {
         }
         _ => format!("its options are {}", labels.join(", ")),
     };
-    Code::NotFound.because(format!("{} has no option {wanted:?}; {offer}", field.name))
+    Code::NotFound.because(format!("{} has no option {}; {offer}", field.name, quoted_whole(wanted)))
 }
 
 fn disabled(option: &Choice) -> Failure {
-    Code::Disabled.because(format!("the option {:?} is disabled", option.label))
+    Code::Disabled.because(format!("the option {} is disabled", quoted_whole(&option.label)))
 }

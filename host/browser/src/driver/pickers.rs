@@ -1,7 +1,7 @@
 //! Fields whose value is stepped, not typed: dates, times and sliders.
 
 use serde_json::json;
-use tabwright_registry::Code;
+use tabwright_registry::{Code, quoted_whole};
 
 use super::fields::Field;
 use super::keyboard::Stroke;
@@ -29,7 +29,10 @@ impl Turn {
         let content: Option<String> = unless_outcome(self.on(&field.node, "fieldContent", json!({})).await)?;
         if let Some(content) = content.filter(|content| !content.eq_ignore_ascii_case(text.trim())) {
             let content = self.redact(content);
-            self.note(format!("The field now holds {content:?}, which differs from what was typed."));
+            self.note(format!(
+                "The field now holds {}, which differs from what was typed.",
+                quoted_whole(&content)
+            ));
         }
         Ok(())
     }

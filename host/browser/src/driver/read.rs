@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use futures::future::{BoxFuture, FutureExt};
+use htmd::element_handler::{Element, HandlerResult, Handlers};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tabwright_registry::Code;
@@ -149,9 +150,14 @@ impl Turn {
 
 async fn markdown(html: String) -> Result<String> {
     let convert = move || {
-        let options =
-            htmd::options::Options { ul_bullet_spacing: 1, ol_number_spacing: 1, ..Default::default() };
-        htmd::HtmlToMarkdown::builder().options(options).build().convert(html.as_str())
+        let options = htmd::options::Options {
+            ul_bullet_spacing: 1,
+            ol_number_spacing: 1,
+            pad_table_cells: false,
+            ..Default::default()
+        };
+        let converter = htmd::HtmlToMarkdown::builder().options(options).add_handler(vec!["del"], struck);
+        converter.build().convert(html.replace("</del><del>", "").as_str())
     };
     // The converter recurses as deep as the page nests, which a page can make very deep.
     let worker = move || {
@@ -165,4 +171,8 @@ async fn markdown(html: String) -> Result<String> {
     converted.map_err(|error| {
         Code::Browser.because(format!("the page could not be turned into Markdown: {error}"))
     })
+}
+
+fn struck(handlers: &dyn Handlers, element: &Element) -> Option<HandlerResult> {
+    Some(format!("~~{}~~", handlers.walk_children(element.node, element.context).content).into())
 }

@@ -6,8 +6,7 @@ use std::time::Duration;
 use chromiumoxide::cdp::browser_protocol::target::CloseTargetParams;
 use parking_lot::Mutex;
 use serde::Deserialize;
-use serde_json::Value;
-use tabwright_registry::{Code, Failure, OriginPattern, Secrets};
+use tabwright_registry::{Code, Failure, OriginPattern, Secrets, quoted_whole};
 use tokio::time::Instant;
 
 use super::Caller;
@@ -127,7 +126,7 @@ impl Turn {
     pub fn describe(&self, document: &Document, brief: &Brief) -> String {
         let name = Some(&brief.name).filter(|name| !name.is_empty());
         let name =
-            name.map(|name| format!(" {}", Value::from(self.redact(name.clone())))).unwrap_or_default();
+            name.map(|name| format!(" {}", quoted_whole(&self.redact(name.clone())))).unwrap_or_default();
         format!("{}{name} [ref=e{}]", self.redact(brief.role.clone()), self.reference(document, brief.id))
     }
 

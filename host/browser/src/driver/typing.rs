@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::json;
-use tabwright_registry::{Code, Secrets, Sink};
+use tabwright_registry::{Code, Secrets, Sink, quoted_whole};
 
 use super::fields::{Field, Kind};
 use super::keyboard::Stroke;
@@ -251,8 +251,10 @@ impl Turn {
         }
         let moved = if read.focused { "" } else { " The page moved the focus on while the text was typed." };
         match read.content.map(|content| self.redact(content).chars().take(200).collect::<String>()) {
-            Some(content) => self
-                .note(format!("The field now holds {content:?}, which differs from what was typed.{moved}")),
+            Some(content) => self.note(format!(
+                "The field now holds {}, which differs from what was typed.{moved}",
+                quoted_whole(&content)
+            )),
             None => self.note(format!("The field's content differs from what was typed.{moved}")),
         }
         Ok(())

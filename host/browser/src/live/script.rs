@@ -6,8 +6,8 @@ macro_rules! modules {
 
 /// In an order in which each module's top level finds what it uses.
 const ISOLATED: &[&str] = &modules!(
-    "maps" "tree" "refs" "channel" "secrets" "aria" "guard" "text" "read" "content" "settle" "scroll" "viewport" "fold" "outline"
-    "css" "locate" "pointer" "fields" "pickers" "code" "choices" "mask" "tools" "main"
+    "maps" "tree" "refs" "channel" "secrets" "aria" "guard" "typeset" "text" "read" "html" "grid" "prose" "content"
+    "settle" "scroll" "viewport" "fold" "outline" "css" "locate" "pointer" "fields" "pickers" "code" "choices" "mask" "tools" "main"
 );
 const HOOK: &[&str] = &modules!("hook/natives" "hook/cause" "hook/waits" "hook/timers" "hook/requests" "hook/reveal" "hook/main");
 

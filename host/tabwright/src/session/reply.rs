@@ -1,7 +1,7 @@
 //! The last stage of a step: its result loses every secret, and is held to its size.
 
 use serde_json::Value;
-use tabwright_registry::{Code, Secrets, shortened};
+use tabwright_registry::{Code, Secrets, quoted_whole, shortened};
 
 use super::{Session, StepResult};
 use crate::limits::{self, DATA_BYTES, EVENTS, NOTE_CHARS, RESULT_CHARS};
@@ -30,7 +30,10 @@ pub(super) async fn finish(mut step: StepResult, session: &Session) -> StepResul
         let footer =
             match session.workspace().save_new(&step.action, "txt", content.clone().into_bytes()).await {
                 Ok(path) => {
-                    let footer = page.footer(&format!("read_file with file_name={path:?}, start"));
+                    let footer = page.footer(&format!(
+                        "read_file with file_name={}, start",
+                        quoted_whole(&path.to_string_lossy())
+                    ));
                     result.attachments.push(path);
                     footer
                 }
