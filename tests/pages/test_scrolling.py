@@ -113,3 +113,16 @@ def test_find_text_scrolls_every_pane_on_the_way(host, visit):
     host.do("find_text", text="the fine print")
     assert host.js("(({x, y}) => it.contains(document.elementFromPoint(x + 2, y + 5)))(it.getBoundingClientRect())")
     assert host.fails("find_text", text="no such words")["code"] == "not-found"
+
+
+def test_sideways(host, visit):
+    visit("<div id=strip style='width: 400px; overflow: auto'><div style='width: 1000px'>Wide</div></div>")
+    assert "right 400 px; 400 px left, 200 px right" in host.do("scroll", sideways=True).content
+    host.do("scroll", target="#strip", sideways=True, down=False, pixels=150)
+    assert host.js("strip.scrollLeft") == 250
+
+
+def test_a_page_that_scrolls_only_sideways_says_so(host, visit):
+    visit("<html style='writing-mode: vertical-rl'>" + "<p>縦書き</p>" * 200)
+    assert "sideways=true" in host.do("scroll").content
+    assert "left 300 px" in host.do("scroll", sideways=True, down=False, pixels=300).content

@@ -36,7 +36,11 @@ export function extentOf(pane) {
     pane.scrollHeight - pane.clientHeight,
     style.flexDirection === "column-reverse",
   );
-  const [left = 0, right = 0] = sides(pane.scrollLeft, pane.scrollWidth - pane.clientWidth, style.direction === "rtl");
+  const [left = 0, right = 0] = sides(
+    pane.scrollLeft,
+    pane.scrollWidth - pane.clientWidth,
+    style.direction === "rtl" || style.writingMode === "vertical-rl",
+  );
   return { above, below, left, right };
 }
 
@@ -75,16 +79,16 @@ function choosePane(target, sideways) {
   return focusedPane ?? largestIn(document) ?? root;
 }
 
-/** @param {{ id: number | null, x: number, y: number, pages: number }} request */
-export function scroll({ id, x, y, pages }) {
+/** @param {{ id: number | null, x: number, y: number, in_pages: boolean }} request */
+export function scroll({ id, x, y, in_pages }) {
   const target = id === null ? null : elementOf(id);
   const pane = choosePane(target, x !== 0 && y === 0);
   const frame = frameIds.get(pane);
   if (frame) return { frame };
   begin("scroll");
   const before = { x: pane.scrollLeft, y: pane.scrollTop };
-  const top = y + pages * pane.clientHeight;
-  pane.scrollBy({ left: x, top, behavior: "instant" });
+  const [left, top] = in_pages ? [x * pane.clientWidth, y * pane.clientHeight] : [x, y];
+  pane.scrollBy({ left, top, behavior: "instant" });
   const extent = extentOf(pane);
   // Maps and drawn grids have nothing that scrolls, and move on the wheel.
   const box = target?.getBoundingClientRect() ?? new DOMRect(0, 0, innerWidth, innerHeight);
@@ -93,7 +97,7 @@ export function scroll({ id, x, y, pages }) {
   return {
     moved: [Math.round(pane.scrollLeft - before.x), Math.round(pane.scrollTop - before.y)],
     pane: pane === rootPane() ? null : briefOf(pane),
-    wheel: under && window === window.top && isHeard(under, "wheel") ? [point, { x, y: top }] : null,
+    wheel: under && window === window.top && isHeard(under, "wheel") ? [point, { x: left, y: top }] : null,
   };
 }
 

@@ -49,7 +49,7 @@ pub use self::observe::{Observation, View};
 pub use self::page_tools::PageTool;
 pub use self::pointer::{Button, Click};
 pub use self::read::{Format, Location};
-pub use self::scroll::{Distance, Scrolled};
+pub use self::scroll::{Distance, OutOfView, Scrolled};
 pub use self::snapshot::{Extent, SnapshotRequest};
 pub use self::tabs::TabInfo;
 use self::turn::Turn;

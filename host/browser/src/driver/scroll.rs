@@ -22,8 +22,13 @@ pub enum Distance {
         /// Down.
         y: i64,
     },
-    /// In heights of the pane that scrolls.
-    Pages(f64),
+    /// In widths and heights of the pane that scrolls.
+    Pages {
+        /// Across.
+        x: f64,
+        /// Down.
+        y: f64,
+    },
 }
 
 /// How far a pane moved.
@@ -33,18 +38,23 @@ pub struct Scrolled {
     pub moved: (i64, i64),
     /// Which pane: "the page", or as a snapshot names it.
     pub pane: String,
-    /// Pixels above what it now shows.
-    pub above: i64,
-    /// Pixels below, with what the scrolling made the page load.
-    pub below: i64,
+    /// What it does not show now, with what the scrolling made the page load.
+    pub rest: OutOfView,
     /// What it led to.
     pub effects: Effects,
 }
 
-#[derive(Clone, Copy, Default, Deserialize)]
-pub(super) struct OutOfView {
+/// How many pixels of a pane are out of view on each side.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+pub struct OutOfView {
+    /// Above.
     pub above: i64,
+    /// Below.
     pub below: i64,
+    /// To the left.
+    pub left: i64,
+    /// To the right.
+    pub right: i64,
 }
 
 #[derive(Deserialize)]
@@ -82,16 +92,16 @@ impl Driver {
 
 impl Turn {
     async fn scroll(&self, within: Option<&Target>, distance: Distance) -> Result<Scrolled> {
-        let (x, y, pages) = match distance {
-            Distance::Pixels { x, y } => (x, y, 0.0),
-            Distance::Pages(pages) => (0, 0, pages),
+        let (x, y, in_pages) = match distance {
+            Distance::Pixels { x, y } => (x as f64, y as f64, false),
+            Distance::Pages { x, y } => (x, y, true),
         };
         let top = self.surveyed().await?;
         let node = self.resolve_optional(within).await?;
         let (mut document, mut id) = node.map_or((top, None), |node| (node.document, Some(node.id)));
         for _ in 0..DEEPEST_FRAME {
             let (mut moved, pane, wheel) = match self
-                .call(&document, "scroll", json!({ "id": id, "x": x, "y": y, "pages": pages }))
+                .call(&document, "scroll", json!({ "id": id, "x": x, "y": y, "in_pages": in_pages }))
                 .await?
             {
                 Outcome::Moved { moved, pane, wheel } => (moved, pane, wheel),
@@ -113,10 +123,10 @@ impl Turn {
             }
             let extent =
                 self.quiet_then(&document, "extent", json!({ "id": pane.as_ref().map(|pane| pane.id) }));
-            let OutOfView { above, below } = extent.await?.unwrap_or_default();
+            let rest = extent.await?.unwrap_or_default();
             let whole = if document.is_top() { "the page" } else { "the frame" };
             let pane = pane.map_or_else(|| whole.to_owned(), |pane| self.describe(&document, &pane));
-            return Ok(Scrolled { moved, pane, above, below, effects: Effects::default() });
+            return Ok(Scrolled { moved, pane, rest, effects: Effects::default() });
         }
         Err(Code::Limit.because(format!("what scrolls lies more than {DEEPEST_FRAME} frames deep")))
     }

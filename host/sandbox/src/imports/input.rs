@@ -80,8 +80,8 @@ impl wit::input::Host for State {
             let scrolled = access.driver.scroll(parse_within(within)?.as_ref(), distance).await?;
             let extra = Map::from_iter([
                 ("moved".into(), json!(scrolled.moved)),
-                ("above".into(), json!(scrolled.above)),
-                ("below".into(), json!(scrolled.below)),
+                ("above".into(), json!(scrolled.rest.above)),
+                ("below".into(), json!(scrolled.rest.below)),
             ]);
             Ok(effects::report_with(access, scrolled.effects, extra))
         })

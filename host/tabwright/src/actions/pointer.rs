@@ -91,36 +91,43 @@ async fn drag(context: Context, Drag { from, to }: Drag) -> Outcome {
     Ok(report(format!("Dragged {ends}"), dragged.effects)?.with_metadata(path))
 }
 
-/// Scroll the page or target's pane, by pages (default 1) or pixels.
+/// Scroll the page or target's pane, by pages (default 1) or pixels. With sideways, down is right.
 #[derive(Deserialize, JsonSchema)]
 struct Scroll {
     #[serde(default = "yes")]
     down: bool,
+    #[serde(default)]
+    sideways: bool,
     pages: Option<f64>,
     pixels: Option<f64>,
     target: Option<Element>,
 }
 
-async fn scroll(context: Context, Scroll { down, pages, pixels, target }: Scroll) -> Outcome {
+async fn scroll(context: Context, Scroll { down, sideways, pages, pixels, target }: Scroll) -> Outcome {
     let amount = pixels.or(pages).unwrap_or(1.0).clamp(-FARTHEST, FARTHEST) * if down { 1.0 } else { -1.0 };
-    let distance = if pixels.is_some() {
-        Distance::Pixels { x: 0, y: amount.round() as i64 }
-    } else {
-        Distance::Pages(amount)
+    let (x, y) = if sideways { (amount, 0.0) } else { (0.0, amount) };
+    let distance = match pixels {
+        Some(_) => Distance::Pixels { x: x.round() as i64, y: y.round() as i64 },
+        None => Distance::Pages { x, y },
     };
-    let browser::Scrolled { moved: (_, moved), pane, above, below, effects } =
+    let browser::Scrolled { moved, pane, rest, effects } =
         context.browser.scroll(target.as_deref(), distance).await?;
-    let done = match moved {
-        0 if above + below == 0 => format!("Did not scroll: {pane} has nothing out of view"),
-        0 if amount > 0.0 && below == 0 => format!("Did not scroll: {pane} is at the bottom"),
-        0 if amount < 0.0 && above == 0 => format!("Did not scroll: {pane} is at the top"),
-        0 => format!("Did not scroll {pane}; {above} px above, {below} px below"),
-        _ => {
-            let way = if moved > 0 { "down" } else { "up" };
-            format!("Scrolled {pane} {way} {} px; {above} px above, {below} px below", moved.abs())
-        }
+    let browser::OutOfView { above, below, left, right } = rest;
+    let (moved, (before, after), [back, forth], [start, end], [first, last]) = if sideways {
+        (moved.0, (left, right), ["left", "right"], ["left", "right"], ["left end", "right end"])
+    } else {
+        (moved.1, (above, below), ["up", "down"], ["above", "below"], ["top", "bottom"])
     };
-    Ok(report(done, effects)?.with_metadata(json!({"moved": moved, "above": above, "below": below})))
+    let rest = format!("{before} px {start}, {after} px {end}");
+    let done = match moved {
+        0 if above + below + left + right == 0 => format!("Did not scroll: {pane} has nothing out of view"),
+        0 if before + after == 0 => format!("Did not scroll: {pane} moves only with sideways={}", !sideways),
+        0 if amount > 0.0 && after == 0 => format!("Did not scroll: {pane} is at the {last}"),
+        0 if amount < 0.0 && before == 0 => format!("Did not scroll: {pane} is at the {first}"),
+        0 => format!("Did not scroll {pane}; {rest}"),
+        _ => format!("Scrolled {pane} {} {} px; {rest}", if moved > 0 { forth } else { back }, moved.abs()),
+    };
+    Ok(report(done, effects)?.with_metadata(json!({"moved": moved, start: before, end: after})))
 }
 
 /// Scroll to a text.
