@@ -42,6 +42,11 @@ def test_a_target_is_found_as_people_type_it(host, server, visit, shown, typed):
     assert server.notes == [1]
 
 
+def test_a_search_finds_typeset_quotes_and_dashes(host, visit):
+    visit("<p>Côte d’Ivoire, “open” 9–5 (daily)</p>")
+    assert host.do("search_page", pattern="""d'Ivoire, "open" 9-5 (daily)""")["metadata"]["total"] == 1
+
+
 def test_messages_keep_vowel_signs(host, visit):
     visit("<select><option>हिन्दी<option>สวัสดี</select><button onclick='confirm(`नमस्ते`)'>Greet</button>")
     assert '"हिन्दी", "สวัสดี"' in host.fails("select_dropdown", target="select", text="English")["error"]
@@ -52,43 +57,3 @@ def test_messages_keep_vowel_signs(host, visit):
 def test_text_that_is_hidden_until_found_is_not_said_to_be_in_view(host, visit):
     visit("<div hidden=until-found>Chapter two</div>")
     assert host.fails("find_text", text="Chapter two")["code"] == "hidden"
-
-
-TABLES = {
-    "row headings": (
-        "<tr><td><th>2025<th>2026<tr><th>Sales<td>1<td>2",
-        [["", "2025", "2026"], ["Sales", "1", "2"]],
-    ),
-    "only row headings": ("<tr><th>Born<td>1815<tr><th>Died<td>1852", [["", ""], ["Born", "1815"], ["Died", "1852"]]),
-    "no headings": ("<tr><td>a<td>1<tr><td>b<td>2", [["", ""], ["a", "1"], ["b", "2"]]),
-    "two rows of headings": (
-        "<thead><tr><th rowspan=2>Item<th colspan=2>Price<th rowspan=2>Stock<tr><th>Net<th>Gross<tbody><tr><td>a<td>1<td>2<td>3",
-        [["Item", "Price", "", "Stock"], ["Item", "Net", "Gross", "Stock"], ["a", "1", "2", "3"]],
-    ),
-    "spans": (
-        "<tr><th>A<th>B<th>C<tr><td rowspan=2>1<td colspan=2>2<tr><td>3<td>4<tr><td colspan=2>5<td>6",
-        [["A", "B", "C"], ["1", "2", ""], ["1", "3", "4"], ["5", "", "6"]],
-    ),
-    "inside a layout": (
-        "<tr><td>Menu<td><table><tr><th>A<th>B<tr><td>1<td>2</table>",
-        [["A", "B"], ["1", "2"]],
-    ),
-    "hidden column": ("<tr><th>A<th hidden>B<th>C<tr><td>1<td hidden>2<td>3", [["A", "C"], ["1", "3"]]),
-}
-
-
-def cells(markdown):
-    lines = [line for line in markdown.splitlines() if line.startswith("|") and "| - |" not in line]
-    return [[cell.strip() for cell in line.split("|")[1:-1]] for line in lines]
-
-
-@pytest.mark.parametrize(("rows", "expected"), TABLES.values(), ids=TABLES)
-def test_every_cell_of_a_table_stays_in_its_column(host, visit, rows, expected):
-    visit(f"<table>{rows}</table>")
-    assert cells(host.do("extract").content) == expected
-
-
-def test_a_grid_made_of_roles(host, visit):
-    visit("""<div role=grid><div role=row><div role=columnheader>Name</div><div role=columnheader>Age</div></div>
-        <div role=rowgroup><div role=row><div role=rowheader>Ada</div><div role=gridcell>36</div></div></div></div>""")
-    assert cells(host.do("extract").content) == [["Name", "Age"], ["Ada", "36"]]

@@ -79,5 +79,13 @@ def test_markup_keeps_its_meaning(on_page):
     assert text.endswith("It weighs 10^3 kg, and costs (struck out: 9) 7.\n\nEbb\n\nFalling water")
 
 
+def test_an_uneven_table_and_a_formula_do_not_run_together(on_page):
+    markup = """<table><caption>Heights</caption><tr><th>Day<th>Low<th>High<tr><th rowspan=2>Mon<td>1<td>2<tr><td>3<td>4</table>
+        <p>It rises by <math><mfrac><mn>1</mn><mn>2</mn></mfrac></math> a metre, or so, in each hour.<h2>Sources"""
+    text = on_page(PAGE.replace("<h2>Sources", markup)).do("article_read").content.replace("\\|", "|")
+    for kept in ("Heights\n", "Mon | 1 | 2", "3 | 4", "by 1/2 a metre"):
+        assert kept in text
+
+
 def test_a_page_with_no_text(on_page):
     assert on_page("<title>Map</title><canvas></canvas>").fails("article_read")["code"] == "not-found"

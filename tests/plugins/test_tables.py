@@ -99,6 +99,7 @@ LAYOUTS = {
         "<table><tr><td>10<sup>3</sup><td>10<sup>-3</sup><td>4 m<sup>2</sup><td>1<sup>st</sup><td>7<sup>[1]</sup></table>",
         [["10^3", "10^-3", "4 m2", "1st", "7[1]"]],
     ),
+    "a formula": ("<table><tr><td><math><mfrac><mn>1</mn><mn>2</mn></mfrac></math><td>x</table>", [["1/2", "x"]]),
     "sloppy spans, and a cell that only has a label": (
         "<table><tr><td colspan='2;'>a<td>b<tr><td>c<td aria-label=Yes><td>e</table>",
         [["a", "a", "b"], ["c", "Yes", "e"]],

@@ -12,7 +12,7 @@ export function content({ within, format, links, images }) {
   if (!root) return [];
   if (format === "text") writeText(root, getComputedStyle(root), out, false);
   else if (format === "html") writeHtml(root, out);
-  else writeProse(root, out, { links, images, struck: false, grid: null });
+  else writeProse(root, out, { links, images });
   return [...out.parts, out.text].map((part) =>
     format === "text" && typeof part === "string" ? tidyText(part) : part,
   );

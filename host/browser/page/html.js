@@ -5,6 +5,7 @@ import { resolved } from "./read.js";
 import { attributesOf, isSecret } from "./secrets.js";
 import { CODE_TAGS } from "./text.js";
 import { childrenOf, isFolded } from "./tree.js";
+import { spelledOut } from "./typeset.js";
 
 /** @import { Output } from "./text.js" */
 
@@ -31,6 +32,7 @@ function currentAttributes(element, style) {
   if (element instanceof HTMLInputElement && element.checked) attributes.set("checked", "");
   const value = element instanceof HTMLInputElement ? contentOf(element) : null;
   if (value !== null) attributes.set("value", value);
+  if (element.localName === "math") attributes.set("alttext", spelledOut(element) ?? "");
   const absent = style.display === "none" || isFolded(element, style);
   if ((absent || style.visibility !== "visible") && !element.closest("head"))
     attributes.set("hidden", absent ? "" : "invisible");

@@ -5,16 +5,25 @@ import { Grid, isGrid } from "./grid.js";
 import { escaped, writeTag } from "./html.js";
 import { resolved } from "./read.js";
 import { isSecret } from "./secrets.js";
-import { CODE_TAGS } from "./text.js";
+import { CODE_TAGS, linesOf } from "./text.js";
 import { isFolded, shownContent } from "./tree.js";
 import { enclosed, isInLine, isStruck, spelledOut } from "./typeset.js";
 
 /** @import { Output } from "./text.js" */
-/** @typedef {{ links: boolean, images: boolean, struck: boolean, grid: Grid | null }} Setting `grid` is set between a table and its cells. */
 
-const PROSE_TAGS = words("h1 h2 h3 h4 h5 h6 p pre code ul ol li blockquote br hr img b i em strong");
+/**
+ * @typedef {object} Setting
+ * @property {boolean} links Whether to keep addresses.
+ * @property {boolean} images
+ * @property {boolean} [struck]
+ * @property {boolean} [oneLine] In a link or a heading, where Markdown allows no paragraphs.
+ * @property {Grid} [grid] Between a table and its cells.
+ */
+
+const PHRASE_TAGS = words("code img b i em strong");
+const BLOCK_TAGS = words("h1 h2 h3 h4 h5 h6 p ul ol li blockquote br hr");
 /** @type {Record<string, string[]>} */
-const PROSE_ATTRIBUTES = { a: ["href"], img: ["src", "alt"], ol: ["start"], code: ["class"], pre: ["class"] };
+const PROSE_ATTRIBUTES = { a: ["href"], img: ["src", "alt"], ol: ["start"] };
 
 /** @param {Element} element @param {Output} out @param {Setting} outer */
 export function writeProse(element, out, outer) {
@@ -24,46 +33,70 @@ export function writeProse(element, out, outer) {
   const isLeftOut = CODE_TAGS.has(localName) || (localName === "img" && !outer.images);
   if (isLeftOut || display === "none" || isFolded(element, style)) return;
   if (/^(svg|input|select|textarea)$/.test(localName) || isSecret(element)) {
-    const texts =
-      localName === "svg"
-        ? [...element.querySelectorAll("text")].map((each) => each.textContent)
-        : [contentOf(element)];
-    out.text += ` ${escaped(texts.join(" "))} `;
+    out.text += ` ${escaped(wordsFor(element))} `;
     return;
   }
   out.frame(element);
   const setting = !outer.struck && isStruck(style) ? { ...outer, struck: true } : outer;
-  const writeContent = (/** @type {Grid | null} */ grid) => {
-    const inner = grid === setting.grid ? setting : { ...setting, grid };
-    const spelled = spelledOut(element);
+  const { grid, oneLine, links } = setting;
+  const writeContent = (inner = setting) => {
     out.seams.start(style, display);
-    for (const child of spelled === null ? shownContent(element, style) : [spelled]) {
-      if (child instanceof Element) writeProse(child, out, inner);
-      else if (typeof child === "string" && style.visibility === "visible") {
-        const text = escaped(child).replaceAll("\u00ad", "");
-        out.text += out.seams.before(child) + (inner.struck ? enclosed(text, "<del>", "</del>") : text);
-      }
-    }
+    writeChildren(element, style, out, inner);
     out.seams.end(style, display);
   };
 
-  const { grid } = setting;
   const role = localName === "table" || element.hasAttribute("role") ? roleOf(element) : "";
-  if (isGrid(element, role)) return writeTag("table", [], out, () => writeContent(new Grid(out)));
-  if (grid && (localName === "tr" || role === "row")) return grid.row(element, () => writeContent(grid));
-  if (grid && (localName === "td" || localName === "th" || CELL_ROLES.has(role)))
-    return grid.cell(element, () => writeContent(null));
-  if (grid && localName === "caption") return writeTag("caption", [], out, () => writeContent(null));
+  if (!oneLine && isGrid(element, role))
+    return writeTag("table", [], out, () => writeContent({ ...setting, grid: new Grid(out) }));
+  if (grid) {
+    const writeCell = () => writeContent({ ...setting, grid: undefined });
+    if (localName === "tr" || role === "row") return grid.row(element, writeContent);
+    if (localName === "td" || localName === "th" || CELL_ROLES.has(role)) return grid.cell(element, writeCell);
+    return localName === "caption" ? writeTag("caption", [], out, writeCell) : writeContent();
+  }
+  // A code block can hold no links, and a server's list of files is little else.
+  if (localName === "pre" && !oneLine && !(links && element.querySelector("a[href]")))
+    return writeCode(element, style, out);
 
-  const isKept = PROSE_TAGS.has(localName) || (localName === "a" && setting.links);
-  const tag = isKept ? localName : grid || isInLine(element, display) ? "" : "div";
+  const isApart = localName === "br" || !isInLine(element, display);
+  const isKept = PHRASE_TAGS.has(localName) || (localName === "a" && links) || (BLOCK_TAGS.has(localName) && !oneLine);
+  const tag = isKept ? localName : isApart && !oneLine ? "div" : "";
   const attributes = (PROSE_ATTRIBUTES[tag] ?? []).flatMap((name) => {
     const value = element.getAttribute(name);
     return value && !value.startsWith("data:") ? [[name, resolved(element, name, value)]] : [];
   });
-  const gap = display.startsWith("inline-") ? " " : "";
+  const inner = tag && /^(a|h\d)$/.test(tag) ? { ...setting, oneLine: true } : setting;
+  const gap = isApart || display.startsWith("inline-") ? " " : "";
   out.text += gap;
-  if (tag) writeTag(tag, attributes, out, () => writeContent(grid));
-  else writeContent(grid);
+  if (tag) writeTag(tag, attributes, out, () => writeContent(inner));
+  else writeContent();
   out.text += gap;
+}
+
+/** @param {Element} element @param {CSSStyleDeclaration} style @param {Output} out @param {Setting} setting */
+function writeChildren(element, style, out, setting) {
+  const spelled = spelledOut(element);
+  for (const child of spelled === null ? shownContent(element, style) : [spelled]) {
+    if (child instanceof Element) writeProse(child, out, setting);
+    if (typeof child !== "string" || style.visibility !== "visible") continue;
+    const keepsLines = !setting.oneLine && child.includes("\n") && style.whiteSpaceCollapse !== "collapse";
+    const plain = escaped(child).replaceAll("\u00ad", "");
+    const text = keepsLines ? plain.replaceAll("\n", "<br>") : plain;
+    out.text += out.seams.before(child) + (setting.struck ? enclosed(text, "<del>", "</del>") : text);
+  }
+}
+
+/** The class names the language. @param {Element} pre @param {CSSStyleDeclaration} style @param {Output} out */
+function writeCode(pre, style, out) {
+  const classes = [pre, pre.querySelector("code")].map((each) => each?.getAttribute("class") ?? "").join(" ");
+  const code = linesOf(pre, style, false).replace(/^\n+/, "").trimEnd();
+  if (code) out.text += `<pre><code class="${escaped(classes)}">${escaped(code)}</code></pre>`;
+}
+
+/** What stands for a field or a drawing. @param {Element} element */
+function wordsFor(element) {
+  if (element.localName === "svg")
+    return [...element.querySelectorAll("text")].map((each) => each.textContent).join(" ");
+  const isToggle = element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type);
+  return isToggle ? (element.checked ? "☑" : "☐") : (contentOf(element) ?? "");
 }

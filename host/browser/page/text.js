@@ -80,8 +80,13 @@ export function textOf(element) {
     return only.data.trim();
   }
   if (element instanceof HTMLScriptElement) return element.type.includes("json") ? element.text : "";
-  const out = new Output();
   const style = getComputedStyle(element);
-  writeText(element, style, out, style.visibility !== "visible");
-  return tidyText([...out.parts.filter((part) => typeof part === "string"), out.text].join("")).trim();
+  return linesOf(element, style, style.visibility !== "visible").trim();
+}
+
+/** An element's text without that of its frames. @param {Element} element @param {CSSStyleDeclaration} style @param {boolean} evenHidden */
+export function linesOf(element, style, evenHidden) {
+  const out = new Output();
+  writeText(element, style, out, evenHidden);
+  return tidyText([...out.parts.filter((part) => typeof part === "string"), out.text].join(""));
 }

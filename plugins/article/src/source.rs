@@ -1,5 +1,7 @@
 //! Finds the article in the page or one of its frames.
 
+use std::collections::HashSet;
+
 use dom_smoothie::{Article, Config, Readability, ReadabilityError, TextMode};
 use tabwright_plugin::{Failure, Result, page};
 
@@ -45,6 +47,20 @@ fn prepare(Readability { doc, .. }: &Readability) {
         if raised.text().trim_start_matches(['-', '−', '+']).starts_with(|c: char| c.is_ascii_digit()) {
             raised.prepend_html("^");
         }
+    }
+    for formula in doc.select("math").iter() {
+        formula.set_text(&formula.attr_or("alttext", ""));
+    }
+    for table in doc.select("table").iter() {
+        // Only a table with as many cells in each row is written as one, and never its caption.
+        let widths: HashSet<_> = table.select("tr").iter().map(|row| row.children().length()).collect();
+        if widths.len() > 1 || table.select("table").exists() {
+            table.select("td:not(:first-child), th:not(:first-child)").prepend_html(" | ");
+        }
+    }
+    for caption in doc.select("caption").nodes() {
+        caption.rename("p");
+        caption.parent().inspect(|table| table.insert_before(caption));
     }
     let struck = doc.select("s, del, strike");
     struck.prepend_html("(struck out: ");

@@ -146,6 +146,7 @@ impl Element {
         match (self.tag.as_str(), self.attribute("type")) {
             ("input", Some("checkbox" | "radio" | "hidden" | "password")) => {}
             ("input" | "progress" | "meter", _) => out.push_str(self.attribute("value").unwrap_or_default()),
+            ("math", _) => out.push_str(self.attribute("alttext").unwrap_or_default()),
             ("select", _) => {
                 let selected = self.search(|option| option.attribute("selected").map(|_| option));
                 let shown =

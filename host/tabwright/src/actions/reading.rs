@@ -93,15 +93,14 @@ async fn search_page(context: Context, params: SearchPage) -> Outcome {
 fn search(text: &str, params: &SearchPage) -> Outcome {
     let unusable =
         |error| Code::Invalid.because(format!(r#"search_page: "pattern" cannot be used: {error}"#));
-    // A space stands for any gap, since the caller cannot know where lines break.
-    let literal = || params.pattern.split(' ').map(fancy_regex::escape).collect::<Vec<_>>().join(r"\s+");
-    let pattern = RegexBuilder::new(&if params.regex { params.pattern.clone() } else { literal() })
-        .case_insensitive(!params.case_sensitive)
-        .multi_line(true)
-        // Each place where no match starts counts as a step back.
-        .backtrack_limit(1_000_000 + 20 * text.len())
-        .build()
-        .map_err(unusable)?;
+    let pattern =
+        RegexBuilder::new(&if params.regex { params.pattern.clone() } else { literal(&params.pattern) })
+            .case_insensitive(!params.case_sensitive)
+            .multi_line(true)
+            // Each place where no match starts counts as a step back.
+            .backtrack_limit(1_000_000 + 20 * text.len())
+            .build()
+            .map_err(unusable)?;
     let (mut shown, mut total) = (Vec::new(), 0);
     for found in pattern.find_iter(text) {
         let found = Some(found.map_err(unusable)?).filter(|found| !found.range().is_empty());
@@ -112,6 +111,18 @@ fn search(text: &str, params: &SearchPage) -> Outcome {
     let what = format!("Matches for {}", quoted(&params.pattern));
     Ok(listing(&what, total, lines, "raise max_results or narrow the search")
         .with_metadata(json!({"total": total})))
+}
+
+/// The caller cannot know where lines break, or how the page sets its quotes and dashes.
+fn literal(words: &str) -> String {
+    let pattern = |c: char| match c {
+        ' ' => r"\s+".to_owned(),
+        '\'' => "['‘’]".to_owned(),
+        '"' => "[\"“”„]".to_owned(),
+        '-' => r"[\-‐-—−]".to_owned(),
+        _ => fancy_regex::escape(&c.to_string()).into_owned(),
+    };
+    words.chars().map(pattern).collect()
 }
 
 /// A match on one line, with `margin` characters on each side.
