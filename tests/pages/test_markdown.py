@@ -12,6 +12,11 @@ BLOCKS = {
     "card": ("<a href='http://shop.test/x'><h3>Lamp</h3><p>Brass</p></a>", "[ Lamp Brass ](http://shop.test/x)"),
     "list of files": ("<pre><a href='http://shop.test/a'>a</a> 1K\nb 2K</pre>", "[a](http://shop.test/a) 1K  \nb 2K"),
     "heading in parts": ("<h2><div>Part 1</div><div>Tides</div></h2>", "## Part 1 Tides"),
+    "a drawing's words": (
+        "<svg><defs><text>No</text></defs><text y=9>Q1</text><foreignObject width=99 height=50><p>Start</p></foreignObject></svg>",
+        "Q1 Start",
+    ),
+    "invisible fields": ("<p style='visibility: hidden'><input value=No></p><input type=submit value=Send>", "Send"),
     "checkboxes": ("<input type=checkbox checked>Milk<input type=checkbox>Tea", "☑ Milk ☐ Tea"),
 }
 
@@ -41,6 +46,7 @@ TABLES = {
         "<tr><td>Menu<td><table><tr><th>A<th>B<tr><td>1<td>2</table>",
         [["A", "B"], ["1", "2"]],
     ),
+    "pictures": ("<tr><th>A<th>B<tr><td><img alt=Yes><td><svg aria-label=No></svg>", [["A", "B"], ["Yes", "No"]]),
     "hidden column": ("<tr><th>A<th hidden>B<th>C<tr><td>1<td hidden>2<td>3", [["A", "C"], ["1", "3"]]),
 }
 

@@ -24,6 +24,16 @@ def test_text_reads_as_it_looks(host, visit, html, reading):
     assert host.do("search_page", pattern=reading)["metadata"]["total"] == 1
 
 
+def test_numbers_that_a_name_runs_together_are_shown_apart(visit):
+    link = visit("<a href=/inbox>Inbox <span>3</span><span style='margin-left: 9px'>5</span></a>").one("link")
+    assert link.text == "Inbox 3 5"
+
+
+def test_a_search_sees_what_a_button_says_and_no_hidden_field(host, visit):
+    visit("<input type=submit value='Send it'><select style='visibility: hidden'><option>Send later</select>")
+    assert host.do("search_page", pattern="Send")["metadata"]["total"] == 1
+
+
 def test_a_struck_price_is_marked(host, visit):
     page = visit("""<p>Was <del><span>€</span>20</del>, now €10</p>
         <a href=/lamp>Lamp <span style="text-decoration: line-through">€9</span> €5</a>""")

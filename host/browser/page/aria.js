@@ -120,13 +120,21 @@ export function labelOf(element) {
   if (stated) return stated;
   const labels = join(labelsOf(element));
   if (labels) return labels;
-  if (element instanceof HTMLInputElement && ["button", "submit", "reset"].includes(element.type)) {
+  if (
+    element instanceof HTMLInputElement &&
+    ["button", "submit", "reset"].includes(element.type) &&
+    !isSecret(element)
+  ) {
     return squash(element.value) || { submit: "Submit", reset: "Reset" }[element.type] || "";
   }
   const caption = { fieldset: "legend", table: "caption", svg: "title" }[element.localName];
   if (caption) return join([...element.children].slice(0, 3).filter((child) => child.localName === caption));
   return squash(element.getAttribute("alt") ?? element.getAttribute("label") ?? "");
 }
+
+/** The words on a button that is an `input`, which no text node holds. @param {Element} element */
+export const captionOf = (element) =>
+  element instanceof HTMLInputElement && roleOf(element) === "button" ? labelOf(element) : "";
 
 /** @param {Element} element @param {string} [role] */
 export function nameOf(element, role = roleOf(element)) {

@@ -79,7 +79,8 @@ export function foldRow(row) {
 
 /** Content that the name spells out already needs no lines, unless it can be acted on. @param {Item} line */
 export function dropRepeatedName(line) {
-  const bare = (/** @type {string} */ text) => text.replaceAll(" ", "").toLowerCase();
+  // A space between digits is the one that matters.
+  const bare = (/** @type {string} */ text) => text.replace(/(?<!\d) | (?!\d)/g, "").toLowerCase();
   const name = bare(line.name);
   line.children = line.children.filter((child) => child.acts || !name.includes(bare(flatText(child))));
   const [only] = line.children;

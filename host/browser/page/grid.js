@@ -3,6 +3,8 @@
 /** @import { Output } from "./text.js" */
 
 const LONGEST_REPEAT = 200;
+/** A wider span is a way to say "all columns". */
+const WIDEST_SPAN = 50;
 
 export class Grid {
   #isEmpty = true;
@@ -31,7 +33,8 @@ export class Grid {
   /** @param {Element} cell @param {() => void} write */
   cell(cell, write) {
     while (this.#spans[this.#column]?.rows) this.#pass();
-    const { colSpan, rowSpan } = cell instanceof HTMLTableCellElement ? cell : { colSpan: 1, rowSpan: 1 };
+    const [colSpan, rowSpan] =
+      cell instanceof HTMLTableCellElement ? [Math.min(cell.colSpan, WIDEST_SPAN), cell.rowSpan] : [1, 1];
     if (rowSpan > 1) {
       // Each row then reads by itself.
       const repeats = cell.textContent.length <= LONGEST_REPEAT && !cell.querySelector("table");

@@ -4,6 +4,7 @@ import {
   bearersOf,
   briefOf,
   CONTROL_ROLES,
+  captionOf,
   controlAround,
   labelOf,
   nameOf,
@@ -89,7 +90,7 @@ function byText(needle, scope) {
   /** Ranks the matches in the element, and returns the ends of its text. @param {Element} element @returns {string} */
   const visit = (element) => {
     if (UNSEEN_TAGS.has(element.localName) || (element.hasAttribute("contenteditable") && isSecret(element))) return "";
-    const caption = element instanceof HTMLInputElement && roleOf(element) === "button" ? labelOf(element) : "";
+    const caption = captionOf(element);
     let text = bare(caption);
     const children = childrenOf(element);
     const read = children.length < MANY_SIBLINGS ? visit : skim;

@@ -103,8 +103,6 @@ class Walk {
     if (display === "none" || isFolded(element, style) || element instanceof HTMLAreaElement) return;
     if (element instanceof HTMLImageElement && element.useMap && style.visibility === "visible")
       out.add(areasOf(element).flatMap((area) => this.area(area, style, parent)));
-    if (element instanceof SVGElement && /^(title|desc|defs|style|script|symbol|metadata)$/.test(element.localName))
-      return;
 
     // Libraries keep a second, unseen field for the form to submit.
     if (isBox(element) && element.tabIndex < 0 && element.ariaHidden === "true" && roleOf(element) === "textbox")

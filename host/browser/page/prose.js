@@ -1,6 +1,6 @@
 // What an element shows, as the plain HTML from which the host makes Markdown.
 
-import { CELL_ROLES, contentOf, roleOf, words } from "./aria.js";
+import { CELL_ROLES, captionOf, contentOf, labelOf, roleOf, words } from "./aria.js";
 import { Grid, isGrid } from "./grid.js";
 import { escaped, writeTag } from "./html.js";
 import { resolved } from "./read.js";
@@ -16,7 +16,7 @@ import { enclosed, isInLine, isStruck, spelledOut } from "./typeset.js";
  * @property {boolean} links Whether to keep addresses.
  * @property {boolean} images
  * @property {boolean} [struck]
- * @property {boolean} [oneLine] In a link or a heading, where Markdown allows no paragraphs.
+ * @property {boolean} [oneLine] In a link, a heading or a cell, where Markdown allows no paragraphs.
  * @property {Grid} [grid] Between a table and its cells.
  */
 
@@ -30,12 +30,13 @@ export function writeProse(element, out, outer) {
   const { localName } = element;
   const style = getComputedStyle(element);
   const { display } = style;
-  const isLeftOut = CODE_TAGS.has(localName) || (localName === "img" && !outer.images);
-  if (isLeftOut || display === "none" || isFolded(element, style)) return;
-  if (/^(svg|input|select|textarea)$/.test(localName) || isSecret(element)) {
-    out.text += ` ${escaped(wordsFor(element))} `;
+  if (CODE_TAGS.has(localName) || display === "none" || isFolded(element, style)) return;
+  const standIn = standInFor(element, outer);
+  if (standIn !== null) {
+    if (style.visibility === "visible") out.text += ` ${escaped(standIn)} `;
     return;
   }
+  if (localName === "img" && style.visibility !== "visible") return;
   out.frame(element);
   const setting = !outer.struck && isStruck(style) ? { ...outer, struck: true } : outer;
   const { grid, oneLine, links } = setting;
@@ -49,7 +50,7 @@ export function writeProse(element, out, outer) {
   if (!oneLine && isGrid(element, role))
     return writeTag("table", [], out, () => writeContent({ ...setting, grid: new Grid(out) }));
   if (grid) {
-    const writeCell = () => writeContent({ ...setting, grid: undefined });
+    const writeCell = () => writeContent({ ...setting, grid: undefined, oneLine: true });
     if (localName === "tr" || role === "row") return grid.row(element, writeContent);
     if (localName === "td" || localName === "th" || CELL_ROLES.has(role)) return grid.cell(element, writeCell);
     return localName === "caption" ? writeTag("caption", [], out, writeCell) : writeContent();
@@ -65,11 +66,11 @@ export function writeProse(element, out, outer) {
     const value = element.getAttribute(name);
     return value && !value.startsWith("data:") ? [[name, resolved(element, name, value)]] : [];
   });
-  const inner = tag && /^(a|h\d)$/.test(tag) ? { ...setting, oneLine: true } : setting;
+  const inner = localName === "svg" || (tag && /^(a|h\d)$/.test(tag)) ? { ...setting, oneLine: true } : setting;
   const gap = isApart || display.startsWith("inline-") ? " " : "";
   out.text += gap;
   if (tag) writeTag(tag, attributes, out, () => writeContent(inner));
-  else writeContent();
+  else writeContent(inner);
   out.text += gap;
 }
 
@@ -93,10 +94,14 @@ function writeCode(pre, style, out) {
   if (code) out.text += `<pre><code class="${escaped(classes)}">${escaped(code)}</code></pre>`;
 }
 
-/** What stands for a field or a drawing. @param {Element} element */
-function wordsFor(element) {
-  if (element.localName === "svg")
-    return [...element.querySelectorAll("text")].map((each) => each.textContent).join(" ");
-  const isToggle = element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type);
-  return isToggle ? (element.checked ? "☑" : "☐") : (contentOf(element) ?? "");
+/** The words for an element whose content is not walked, or null. @param {Element} element @param {Setting} setting */
+function standInFor(element, { images, oneLine }) {
+  const { localName } = element;
+  // In a link or a cell, a picture is often all there is.
+  if (localName === "img") return images ? null : oneLine ? labelOf(element) : "";
+  if (localName === "svg") return element.querySelector("text, foreignObject") ? null : oneLine ? labelOf(element) : "";
+  if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type))
+    return element.checked ? "☑" : "☐";
+  if (!/^(input|select|textarea)$/.test(localName) && !isSecret(element)) return null;
+  return contentOf(element) ?? captionOf(element);
 }

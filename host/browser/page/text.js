@@ -1,6 +1,6 @@
 // The text that an element shows. It never includes a secret field's content.
 
-import { contentOf, words } from "./aria.js";
+import { captionOf, contentOf, words } from "./aria.js";
 import { isSecret } from "./secrets.js";
 import { frameIds, isFolded, shownContent } from "./tree.js";
 import { isInLine, Seams, spelledOut } from "./typeset.js";
@@ -31,8 +31,9 @@ const KEPT = { " ": "\ue000", "\n": "\ue001", "\t": "\ue002" };
 export function writeText(element, style, out, evenHidden) {
   if (element.localName === "br") out.text += "\n";
   if (CODE_TAGS.has(element.localName) || isSecret(element)) return;
-  if (element instanceof HTMLSelectElement || element instanceof HTMLTextAreaElement) {
-    out.text += ` ${contentOf(element)} `;
+  if (/^(input|select|textarea)$/.test(element.localName)) {
+    const text = element.localName === "input" ? captionOf(element) : contentOf(element);
+    if (evenHidden || style.visibility === "visible") out.text += ` ${text ?? ""} `;
     return;
   }
   out.frame(element);

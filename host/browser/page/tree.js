@@ -173,10 +173,13 @@ export function isFolded(element, style) {
   return ![...mounted].slice(0, 10).some(escapes);
 }
 
+const UNDRAWN = /^(title|desc|defs|style|script|symbol|metadata)$/;
+
 /** @param {Element} element @param {CSSStyleDeclaration} style */
 function hidesContent(element, style) {
   const replaced = element instanceof HTMLMediaElement || element.localName === "noscript" || isFrame(element);
-  return replaced || style.contentVisibility === "hidden";
+  const undrawn = element instanceof SVGElement && UNDRAWN.test(element.localName);
+  return replaced || undrawn || style.contentVisibility === "hidden";
 }
 
 /** The children that a displayed element shows. @param {Element} element @param {CSSStyleDeclaration} style */
