@@ -10,7 +10,7 @@ from tests.support import Host, Outline, tabwright
 
 # Each way of escaping changes it, and its two halves show in any of them.
 PASSWORD = 'Xq7wv "<&*_>\\ é/Kj9zp'
-SECRETS = {"password": PASSWORD, "token": "tok-Xq7wv-Kj9zp", "pin": "e1", "digit": "7"}
+SECRETS = {"password": PASSWORD, "token": "tok-Xq7wv-Kj9zp", "key": "Xq7wv\nKj9zp", "pin": "e1", "digit": "7"}
 
 
 def assert_clean(text):
@@ -96,6 +96,14 @@ def test_a_page_that_echoes_the_secret(keeper, server, echo):
 def test_an_echo_becomes_its_placeholder(keeper, server):
     keeper.do("navigate", url=server.page("<input oninput='out.textContent = `Using ${value}`'><p id=out></p>"))
     assert "Using <secret>token</secret>" in keeper.do("input", target="input", text="<secret>token</secret>").view
+
+
+def test_a_secret_of_several_lines(home, server):
+    places = "<p>Echo<pre>{0}</pre><blockquote style='white-space: pre-wrap'>{0}</blockquote><textarea>{0}</textarea>"
+    with start(home, ["key"]) as host:
+        shown = host.do("navigate", url=server.page(places.format(SECRETS["key"])))
+        assert shown.view.count("<secret>key</secret>") == 3
+        assert_clean(shown.text + every_read(host))
 
 
 def test_a_file_that_the_host_writes_holds_no_secret(keeper):

@@ -165,7 +165,7 @@ fn exact(text: &str, value: &str) -> impl Iterator<Item = Range<usize>> {
 /// Encoders disagree on which characters to escape, so each character gets its own choice of forms.
 fn spellings(value: &str) -> Option<Regex> {
     let words = value.split_whitespace().map(|word| word.chars().map(forms).collect::<String>());
-    let space = r"(?:\s|\+|%(?:25)?(?i:20|0a|0d|09)|\\[nrt]|&nbsp;)+";
+    let space = r"(?:\s|\+|%(?:25)?(?i:20|0a|0d|09)|\\[nrt]|&nbsp;|<br>|⏎)+";
     let pattern = words.collect::<Vec<_>>().join(space);
     RegexBuilder::new(&pattern).case_insensitive(value.len() >= DISTINCTIVE).build().ok()
 }
