@@ -62,6 +62,11 @@ def test_every_cell_of_a_table_stays_in_its_column(host, visit, rows, expected):
     assert cells(host.do("extract").content) == expected
 
 
+def test_a_grid_of_cards_that_has_no_rows(host, visit):
+    visit("<div role=grid><div><div>Lamp</div><div>5</div><a href='http://shop.test/x'>Buy</a></div></div>")
+    assert host.do("extract", extract_links=True).content == "Lamp 5 [Buy](http://shop.test/x)"
+
+
 def test_a_grid_made_of_roles(host, visit):
     visit("""<div role=grid><div role=row><div role=columnheader>Name</div><div role=columnheader>Age</div></div>
         <div role=rowgroup><div role=row><div role=rowheader>Ada</div><div role=gridcell>36</div></div></div></div>""")

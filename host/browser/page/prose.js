@@ -53,7 +53,7 @@ export function writeProse(element, out, outer) {
     const writeCell = () => writeContent({ ...setting, grid: undefined, oneLine: true });
     if (localName === "tr" || role === "row") return grid.row(element, writeContent);
     if (localName === "td" || localName === "th" || CELL_ROLES.has(role)) return grid.cell(element, writeCell);
-    return localName === "caption" ? writeTag("caption", [], out, writeCell) : writeContent();
+    if (localName === "caption") return writeTag("caption", [], out, writeCell);
   }
   // A code block can hold no links, and a server's list of files is little else.
   if (localName === "pre" && !oneLine && !(links && element.querySelector("a[href]")))
@@ -61,7 +61,7 @@ export function writeProse(element, out, outer) {
 
   const isApart = localName === "br" || !isInLine(element, display);
   const isKept = PHRASE_TAGS.has(localName) || (localName === "a" && links) || (BLOCK_TAGS.has(localName) && !oneLine);
-  const tag = isKept ? localName : isApart && !oneLine ? "div" : "";
+  const tag = isKept ? localName : isApart && !oneLine && !grid ? "div" : "";
   const attributes = (PROSE_ATTRIBUTES[tag] ?? []).flatMap((name) => {
     const value = element.getAttribute(name);
     return value && !value.startsWith("data:") ? [[name, resolved(element, name, value)]] : [];
