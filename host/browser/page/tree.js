@@ -200,8 +200,9 @@ export function boxesOf(element) {
   if (element instanceof HTMLAreaElement) return [boundsOf(element)];
   const solid = (/** @type {DOMRectList} */ boxes) => [...boxes].filter((box) => box.width > 0 && box.height > 0);
   const own = solid(element.getClientRects());
+  if (own.length > 0) return own;
   const style = getComputedStyle(element);
-  if (own.length > 0 || style.display === "none") return own;
+  if (style.display === "none") return [];
   return shownChildren(element, style).flatMap((child) => {
     if (child instanceof Element) return boxesOf(child);
     const range = new Range();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use futures::future::{BoxFuture, FutureExt, join_all};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tabwright_registry::Code;
+use tabwright_registry::{Code, quoted_whole};
 
 use super::Driver;
 use super::call::start_call;
@@ -230,7 +230,7 @@ impl Turn {
         let shown = |text: &str| self.redact(text.to_owned()).replace("[ref=", "[ref ");
         let mut head = format!("- {}", shown(role));
         if !name.is_empty() {
-            let _ = write!(head, " {}", Value::from(shown(name)));
+            let _ = write!(head, " {}", quoted_whole(&shown(name)));
         }
         for state in states {
             let _ = write!(head, " [{}]", shown(state));

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tabwright_browser::Fill;
-use tabwright_registry::{ActionResult, Code, Failure, quoted};
+use tabwright_registry::{ActionResult, Code, Failure, quoted, quoted_whole};
 
 use super::{Element, OneOrMany, Outcome, listing, report, subject, yes};
 use crate::{Action, Context};
@@ -101,11 +101,11 @@ async fn dropdown_options(context: Context, DropdownOptions { target }: Dropdown
         let value = if choice.value == choice.label {
             String::new()
         } else {
-            format!(" value={}", json!(choice.value))
+            format!(" value={}", quoted_whole(&choice.value))
         };
         let states = [(choice.selected, " [selected]"), (choice.disabled, " [disabled]")];
         let states: String = states.into_iter().filter_map(|(holds, state)| holds.then_some(state)).collect();
-        format!("- {}{value}{states}", json!(choice.label))
+        format!("- {}{value}{states}", quoted_whole(&choice.label))
     });
     Ok(listing("Options", choices.len(), lines, "select_dropdown takes those too"))
 }

@@ -1,7 +1,7 @@
 //! What the model is shown. Each step's prompt is made afresh, so its size does not grow with the run.
 
 use tabwright_browser::SnapshotRequest;
-use tabwright_registry::{Image, quoted, shortened};
+use tabwright_registry::{Image, quoted_whole, shortened};
 
 use super::history::{History, section};
 use crate::Session;
@@ -65,7 +65,12 @@ async fn page(session: &Session) -> String {
     let shown = tabs.iter().enumerate().filter(|(index, tab)| tab.active || index + 10 >= tabs.len());
     let lines = shown.map(|(_, tab)| {
         let role = if tab.active { "Active tab" } else { "Tab" };
-        format!("{role} {} {} {}\n", tab.id, quoted(&tab.title), shortened(&tab.url, 300))
+        format!(
+            "{role} {} {} {}\n",
+            tab.id,
+            quoted_whole(&shortened(&tab.title, 100)),
+            shortened(&tab.url, 300)
+        )
     });
     let outline = driver.snapshot(SnapshotRequest::default()).await.unwrap_or_else(|failure| failure.message);
     lines.collect::<String>() + &outline

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::Value;
 use tabwright_browser::Event;
-use tabwright_registry::{ActionResult, ActionSpec, Failure, printable, shortened};
+use tabwright_registry::{ActionResult, ActionSpec, Failure, printable, quoted_whole, shortened};
 
 use crate::limits::{NOTE_CHARS, RESULT_CHARS};
 
@@ -131,7 +131,7 @@ impl StepResult {
                 (None, true) => ", no visible change",
                 (None, false) => "",
             };
-            lines.push(format!("Tab {tab} {} ({url}){state}", Value::from(title.as_str())));
+            lines.push(format!("Tab {tab} {} ({url}){state}", quoted_whole(title)));
         }
         lines.extend([&self.snapshot, &self.diff, &self.unobserved].into_iter().flatten().cloned());
         lines
